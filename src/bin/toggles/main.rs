@@ -1,0 +1,3 @@
+//! The `toggles` program.
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! GPU driver workarounds as data.
+
+mod resolve;
+
+pub use resolve::{Toggle, ToggleSet, Toggles};

@@ -1,5 +1,7 @@
 //! GPU driver workarounds as data.
 
+#[cfg(feature = "passes")]
+pub mod passes;
 mod resolve;
 #[cfg(feature = "passes")]
 pub mod verify;

@@ -1,0 +1,227 @@
+//! The one rewriter that every pass uses.
+//!
+//! naga lets an expression refer only to earlier ones, so a replacement cannot take the slot of
+//! what it replaces. It goes to the end of the arena, the expressions that depend on it follow
+//! it there, and the slots they leave are blanked. Everything else keeps its handle, its name and
+//! the type that validation found, so the cost of an edit follows its size and not the shader's.
+
+mod builder;
+mod kinds;
+mod operands;
+mod operations;
+mod types;
+mod walk;
+
+use naga::valid::ModuleInfo;
+use naga::{Function, Handle, Module};
+
+pub use builder::Builder;
+pub use kinds::Kinds;
+pub use operations::Shape;
+pub use walk::Edit;
+
+use super::PassError;
+use super::pass::{self, Action};
+use super::report::Site;
+use super::workarounds::PASSES;
+use crate::{Toggle, Toggles};
+use builder::Rules;
+use types::Types;
+
+/// An expression of the function being edited.
+pub type Value = Handle<naga::Expression>;
+
+/// All passes together may add this many expressions and statements for each expression of the
+/// input, on top of [`GROWTH_ALLOWANCE`]. Past that they stop with [`PassError::TooLarge`].
+pub const GROWTH_FACTOR: usize = 32;
+
+/// How many expressions and statements the passes may add to a shader however small it is.
+pub const GROWTH_ALLOWANCE: usize = 100_000;
+
+/// Scratch lists start this long, which spares most edits from growing them.
+const TYPICAL_EDIT: usize = 32;
+
+/// A function or an entry point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FunctionId {
+    Function(Handle<Function>),
+    EntryPoint(usize),
+}
+
+impl FunctionId {
+    /// Every function of `module`, callees before their callers.
+    pub fn all(module: &Module) -> impl Iterator<Item = Self> + use<> {
+        let functions = module.functions.range_from(0).map(Self::Function);
+        functions.chain((0..module.entry_points.len()).map(Self::EntryPoint))
+    }
+
+    pub fn get(self, module: &Module) -> &Function {
+        match self {
+            Self::Function(handle) => &module.functions[handle],
+            Self::EntryPoint(index) => &module.entry_points[index].function,
+        }
+    }
+
+    pub fn get_mut(self, module: &mut Module) -> &mut Function {
+        match self {
+            Self::Function(handle) => &mut module.functions[handle],
+            Self::EntryPoint(index) => &mut module.entry_points[index].function,
+        }
+    }
+
+    /// The position in [`Self::all`].
+    fn index(self, module: &Module) -> usize {
+        match self {
+            Self::Function(handle) => handle.index(),
+            Self::EntryPoint(index) => module.functions.len() + index,
+        }
+    }
+}
+
+/// What is known about one function from one walk to the next.
+#[derive(Default)]
+struct Summary<'a> {
+    kinds: Kinds,
+    types: Types<'a>,
+}
+
+/// A module on its way through the passes.
+pub struct Rewriter<'a> {
+    /// A stage may change declarations here. The types of existing expressions are remembered as
+    /// they were, so it must replace each expression whose type it changes.
+    pub module: &'a mut Module,
+    summaries: Vec<Summary<'a>>,
+    /// The pass at work.
+    toggle: Toggle,
+    sites: Vec<Site>,
+    growth: usize,
+    growth_limit: usize,
+}
+
+impl<'a> Rewriter<'a> {
+    /// Runs the enabled passes and returns what they changed.
+    pub(super) fn run(
+        module: &'a mut Module,
+        info: &'a ModuleInfo,
+        toggles: &Toggles,
+    ) -> Result<Vec<Site>, PassError> {
+        let (mut enabled, mut trigger) = (Rules::default(), Kinds::NONE);
+        for (index, pass) in PASSES.iter().enumerate() {
+            if pass::runs(pass.toggle, toggles) {
+                enabled.insert(index);
+                trigger = trigger.or(pass.trigger);
+            }
+        }
+        let Some(first) = enabled.iter().next() else {
+            return Ok(Vec::new());
+        };
+        let mut rewriter = Self::new(module, info, PASSES[first].toggle);
+        if !rewriter.contains(trigger) {
+            return Ok(Vec::new());
+        }
+
+        let (mut rules, mut trigger) = (Rules::default(), Kinds::NONE);
+        for index in enabled.iter() {
+            let pass = &PASSES[index];
+            if let Action::Stage(stage) = pass.action {
+                if rewriter.contains(pass.trigger) {
+                    rewriter.toggle = pass.toggle;
+                    stage(&mut rewriter)?;
+                }
+            } else {
+                rules.insert(index);
+                trigger = trigger.or(pass.trigger);
+            }
+        }
+        rewriter.edit_all(&mut walk::LocalRules { rules, trigger })?;
+        Ok(rewriter.sites)
+    }
+
+    fn new(module: &'a mut Module, info: &'a ModuleInfo, toggle: Toggle) -> Self {
+        let statements = Kinds::possible_statements(module);
+        let mut size = 0;
+        let summaries = FunctionId::all(module).map(|id| {
+            let function = id.get(module);
+            size += function.expressions.len();
+            Summary {
+                kinds: Kinds::of_expressions(function).or(statements),
+                types: Types::new(match id {
+                    FunctionId::Function(handle) => &info[handle],
+                    FunctionId::EntryPoint(index) => info.get_entry_point(index),
+                }),
+            }
+        });
+        let mut all = Vec::with_capacity(module.functions.len() + module.entry_points.len());
+        all.extend(summaries);
+        Self {
+            summaries: all,
+            module,
+            toggle,
+            sites: Vec::new(),
+            growth: 0,
+            growth_limit: GROWTH_ALLOWANCE + GROWTH_FACTOR * size,
+        }
+    }
+
+    fn contains(&self, kinds: Kinds) -> bool {
+        self.summaries
+            .iter()
+            .any(|function| function.kinds.intersects(kinds))
+    }
+
+    /// Walks every function that has the kinds of code which `edit` asks for.
+    pub fn edit_all(&mut self, edit: &mut impl Edit) -> Result<(), PassError> {
+        for (index, id) in FunctionId::all(self.module).enumerate() {
+            if self.summaries[index].kinds.intersects(edit.trigger()) {
+                self.edit(id, edit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Walks one function.
+    pub fn edit(&mut self, id: FunctionId, edit: &mut impl Edit) -> Result<(), PassError> {
+        let mut builder = Builder::open(self, id);
+        walk::function(&mut builder, edit);
+        builder.close()
+    }
+
+    /// Starts afresh after a stage has added, removed or directly edited functions. The module
+    /// must be well typed at this point.
+    #[allow(dead_code)]
+    pub fn rescan(&mut self) -> Result<(), PassError> {
+        let statements = Kinds::possible_statements(self.module);
+        self.summaries.clear();
+        for id in FunctionId::all(self.module) {
+            let (function, mut types) = (id.get(self.module), Types::default());
+            let toggle = self.toggle;
+            let resolved = types.catch_up(self.module, function);
+            resolved.map_err(|source| PassError::IllTyped { toggle, source })?;
+            let kinds = Kinds::of_expressions(function).or(statements);
+            self.summaries.push(Summary { kinds, types });
+        }
+        Ok(())
+    }
+
+    /// Reports a change to a declaration outside the functions.
+    #[allow(dead_code)]
+    pub fn count(&mut self) {
+        self.sites.push(Site {
+            toggle: self.toggle,
+            function: None,
+            count: 1,
+        });
+    }
+
+    /// Charges `size` expressions and statements to the growth limit. [`Builder`] does so itself.
+    pub fn grow(&mut self, size: usize) -> Result<(), PassError> {
+        self.growth = self.growth.saturating_add(size);
+        if self.growth > self.growth_limit {
+            return Err(PassError::TooLarge {
+                toggle: self.toggle,
+                limit: self.growth_limit,
+            });
+        }
+        Ok(())
+    }
+}

@@ -20,6 +20,8 @@ pub use error::PassError;
 pub use report::{Change, Report, Shortfall};
 pub use rewriter::{GROWTH_ALLOWANCE, GROWTH_FACTOR};
 
+pub(crate) use rewriter::{FunctionId, child_blocks, expression_operands, statement_operands};
+
 use crate::verify::Case;
 use crate::{Toggle, Toggles};
 use rewriter::Rewriter;
@@ -96,6 +98,19 @@ pub fn case(toggle: Toggle) -> Option<&'static Case> {
     toggles()
         .position(|other| other == toggle)
         .map(|index| &CASES[index])
+}
+
+/// Whether any pass would so much as look at a shader.
+#[cfg(feature = "wgpu")]
+pub(crate) fn any_runs(enabled: &Toggles) -> bool {
+    toggles().any(|toggle| pass::runs(toggle, enabled))
+}
+
+/// Splits the variables and constructors whose types WGSL text cannot name.
+#[cfg(feature = "wgsl")]
+pub(crate) fn split_predeclared(module: &mut Module, info: &ModuleInfo) -> Result<(), PassError> {
+    let mut rewriter = Rewriter::new(module, info, Toggle::FlattenStructValues);
+    workarounds::split_predeclared(&mut rewriter)
 }
 
 fn run(module: &mut Module, info: &ModuleInfo, toggles: &Toggles) -> Result<Report, PassError> {

@@ -49,6 +49,12 @@ impl Report {
         Self { toggles, sites }
     }
 
+    /// The report on a shader that no pass has seen.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn unread(toggles: &Toggles) -> Self {
+        Self::new(*toggles, Vec::new())
+    }
+
     /// Whether the module came back untouched.
     pub fn is_unchanged(&self) -> bool {
         self.sites.is_empty()

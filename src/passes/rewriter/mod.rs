@@ -17,6 +17,7 @@ use naga::{Function, Handle, Module};
 
 pub use builder::Builder;
 pub use kinds::Kinds;
+pub use operands::{child_blocks, expression_operands, statement_operands};
 pub use operations::Shape;
 pub use walk::Edit;
 
@@ -137,7 +138,7 @@ impl<'a> Rewriter<'a> {
         Ok(rewriter.sites)
     }
 
-    fn new(module: &'a mut Module, info: &'a ModuleInfo, toggle: Toggle) -> Self {
+    pub(super) fn new(module: &'a mut Module, info: &'a ModuleInfo, toggle: Toggle) -> Self {
         let statements = Kinds::possible_statements(module);
         let mut size = 0;
         let summaries = FunctionId::all(module).map(|id| {
@@ -167,6 +168,11 @@ impl<'a> Rewriter<'a> {
         self.summaries
             .iter()
             .any(|function| function.kinds.intersects(kinds))
+    }
+
+    /// The type of an expression of a function that is not being walked.
+    pub fn resolution(&self, id: FunctionId, value: Value) -> &naga::proc::TypeResolution {
+        self.summaries[id.index(self.module)].types.get(value)
     }
 
     /// Walks every function that has the kinds of code which `edit` asks for.

@@ -5,6 +5,9 @@
 
 mod sign_bit;
 
+#[cfg(feature = "wgsl")]
+pub(super) use flatten_struct_values::split_predeclared;
+
 /// What a workaround's file usually needs.
 mod prelude {
     pub(super) use naga::{
@@ -38,6 +41,9 @@ macro_rules! register {
 
 register! {
     // Stages.
+    vulkan_direct_variable_access_transform_handle,
+    flatten_struct_values,
+    pass_matrix_by_pointer,
     collapse_subgroup_min_max,
     subgroup_shuffle_clamped,
     // Local rewrites.

@@ -1,0 +1,5 @@
+//! Helpers for applications that use wgpu.
+
+mod shader;
+
+pub use shader::ShaderError;

@@ -1,0 +1,246 @@
+//! How large and how deep a shader may be.
+//!
+//! naga recurses over expressions, blocks, types and calls, with no limit on most of them. So the
+//! text is measured first: a shader past a limit is refused, and any other gets the stack it needs.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use naga::{Module, Span, TypeInner};
+
+use super::tokens::tokens;
+use super::{Error, ErrorKind};
+
+/// The longest WGSL text, in bytes.
+pub const SOURCE_BYTES: usize = 8 << 20;
+/// The longest text written in another language, in bytes.
+pub const OUTPUT_BYTES: usize = 128 << 20;
+/// The most operators and brackets on one path through an expression.
+pub const EXPRESSION_DEPTH: usize = 4096;
+/// The deepest nesting of statements, where each `else if` is a level.
+pub const BLOCK_DEPTH: usize = 1024;
+/// The deepest nesting of arrays and structs.
+pub const TYPE_DEPTH: usize = 255;
+/// The most functions times module-scope variables: naga keeps a table of that size.
+pub const FUNCTIONS_TIMES_GLOBALS: usize = 50_000_000;
+
+/// Stack for a flat shader, for each level of nesting, and for each link of a chain of calls or
+/// types. Sized for unoptimised builds of naga; pages that are not touched cost nothing.
+const BASE_STACK: usize = 1 << 20;
+const LEVEL_STACK: usize = 32 << 10;
+const LINK_STACK: usize = 1 << 10;
+
+/// The stack that work on one shader may need.
+#[derive(Clone, Copy)]
+pub(crate) struct Stack(usize);
+
+impl Stack {
+    /// Runs `work` on that much stack, and turns a panic into an error.
+    pub fn run<T>(self, name: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        // Nothing that `work` touches is used after a panic.
+        let work = AssertUnwindSafe(|| stacker::maybe_grow(self.0, self.0, work));
+        catch_unwind(work).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            let message = format!("the shader compiler failed: {}", text.unwrap_or("panic"));
+            Err(Error::new(ErrorKind::Failed, name, message))
+        })
+    }
+}
+
+/// One open bracket.
+#[derive(Default)]
+struct Bracket {
+    /// Operators since the last separator.
+    operators: usize,
+    /// The depth of the deepest bracket among their operands.
+    inner: usize,
+    /// The depth of the deepest finished argument.
+    deepest: usize,
+    /// `<` still open: a comma may then belong to a template list, and end nothing.
+    angles: usize,
+}
+
+impl Bracket {
+    fn depth(&self) -> usize {
+        self.deepest.max(self.operators + self.inner)
+    }
+
+    fn separate(&mut self) {
+        *self = Self {
+            deepest: self.depth(),
+            ..Self::default()
+        };
+    }
+}
+
+/// Checks WGSL text against the limits, in one pass and without parsing it.
+pub(crate) fn measure_text(source: &str, name: &str) -> Result<Stack, Error> {
+    if source.len() > SOURCE_BYTES {
+        let message = format!("the shader is over the limit of {} MiB", SOURCE_BYTES >> 20);
+        return Err(Error::new(ErrorKind::Limit, name, message));
+    }
+    let (mut bracket, mut outer_brackets) = (Bracket::default(), Vec::new());
+    // The depth of the current block, and of the last statement in it with its `else if`s.
+    let (mut block, mut chain, mut outer_blocks) = (0, 0, Vec::new());
+    let (mut deepest_block, mut links, mut functions, mut globals) = (0, 0, 0_usize, 0);
+    let mut after_else = false;
+    for token in tokens(source) {
+        match token.text.as_bytes() {
+            b"(" | b"[" => {
+                bracket.operators += 1;
+                outer_brackets.push(std::mem::take(&mut bracket));
+            }
+            b")" | b"]" => {
+                if let Some(mut outer) = outer_brackets.pop() {
+                    outer.inner = outer.inner.max(bracket.depth());
+                    bracket = outer;
+                }
+            }
+            [operator @ (b'<' | b'>')] => {
+                bracket.operators += 1;
+                let change = if *operator == b'<' { 1 } else { -1 };
+                bracket.angles = bracket.angles.saturating_add_signed(change);
+            }
+            [b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' | b'.' | b'='] => {
+                bracket.operators += 1;
+            }
+            b"," if bracket.angles > 0 => {}
+            b"," | b";" => bracket.separate(),
+            b"{" => {
+                bracket.separate();
+                outer_blocks.push((block, chain));
+                block = chain + 1;
+                chain = block;
+                deepest_block = deepest_block.max(block);
+            }
+            b"}" => (block, chain) = outer_blocks.pop().unwrap_or_default(),
+            b"if" => chain = if after_else { chain + 1 } else { block },
+            b"fn" => functions += 1,
+            b"var" if block == 0 => globals += 1,
+            b"array" | b"alias" | b"const" | b"override" | b"struct" => links += 1,
+            _ => {}
+        }
+        after_else = token.text == "else";
+
+        let excess = if bracket.depth() + outer_brackets.len() > EXPRESSION_DEPTH {
+            format!("the expression is over the limit of {EXPRESSION_DEPTH} chained operators")
+        } else if block > BLOCK_DEPTH {
+            too_deep_blocks()
+        } else {
+            continue;
+        };
+        let at = Span::from(token.range()).location(source);
+        return Err(Error::limit_at(name, at, excess));
+    }
+    check_table(functions, globals, name)?;
+    // The parser recurses into brackets that are never closed, too.
+    let open: usize = outer_brackets.iter().map(Bracket::depth).sum();
+    let levels = deepest_block + (bracket.depth() + open).min(EXPRESSION_DEPTH);
+    Ok(Stack(
+        BASE_STACK + levels * LEVEL_STACK + (links + functions + globals) * LINK_STACK,
+    ))
+}
+
+/// Checks a module that has no text against the limits.
+#[cfg(feature = "wgpu")]
+pub(crate) fn measure_module(module: &Module, name: &str) -> Result<Stack, Error> {
+    use naga::Statement;
+    check_types(module, name)?;
+    let count = module.functions.len() + module.entry_points.len();
+    check_table(count, module.global_variables.len(), name)?;
+    let mut blocks: Vec<_> = crate::passes::FunctionId::all(module)
+        .map(|id| (&id.get(module).body, 1))
+        .collect();
+    let mut deepest = 0;
+    while let Some((block, depth)) = blocks.pop() {
+        if depth > BLOCK_DEPTH {
+            return Err(Error::new(ErrorKind::Limit, name, too_deep_blocks()));
+        }
+        deepest = deepest.max(depth);
+        for statement in block {
+            let inner = match statement {
+                Statement::Block(inner) => vec![inner],
+                Statement::If { accept, reject, .. } => vec![accept, reject],
+                Statement::Loop {
+                    body, continuing, ..
+                } => vec![body, continuing],
+                Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+                _ => continue,
+            };
+            blocks.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
+        }
+    }
+    Ok(Stack(
+        BASE_STACK + deepest * LEVEL_STACK + count * LINK_STACK,
+    ))
+}
+
+/// Checks the nesting of types, which the text does not show.
+pub(super) fn check_types(module: &Module, name: &str) -> Result<(), Error> {
+    let mut depths: Vec<usize> = Vec::with_capacity(module.types.len());
+    for (_, ty) in module.types.iter() {
+        // A forward reference is left for the validator to refuse.
+        let around = |inner: naga::Handle<_>| depths.get(inner.index()).map_or(0, |d| d + 1);
+        let depth = match &ty.inner {
+            TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => around(*base),
+            TypeInner::Struct { members, .. } => {
+                members.iter().map(|m| around(m.ty)).max().unwrap_or(0)
+            }
+            _ => 0,
+        };
+        if depth > TYPE_DEPTH {
+            let message = format!("types nest deeper than the limit of {TYPE_DEPTH}");
+            return Err(Error::new(ErrorKind::Limit, name, message));
+        }
+        depths.push(depth);
+    }
+    Ok(())
+}
+
+fn check_table(functions: usize, globals: usize, name: &str) -> Result<(), Error> {
+    if functions.saturating_mul(globals) <= FUNCTIONS_TIMES_GLOBALS {
+        return Ok(());
+    }
+    let message = format!(
+        "{functions} functions times {globals} module-scope variables is over the limit of \
+         {FUNCTIONS_TIMES_GLOBALS}"
+    );
+    Err(Error::new(ErrorKind::Limit, name, message))
+}
+
+fn too_deep_blocks() -> String {
+    format!("statements nest deeper than the limit of {BLOCK_DEPTH} (each `else if` is a level)")
+}
+
+/// Text that refuses to grow past [`OUTPUT_BYTES`].
+#[derive(Default)]
+pub(super) struct Capped {
+    pub text: String,
+    overflowed: bool,
+}
+
+impl Capped {
+    /// Runs a writer. Its error is replaced if the limit was the cause.
+    pub fn fill(
+        name: &str,
+        write: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<String, Error> {
+        let mut out = Self::default();
+        let result = write(&mut out);
+        if out.overflowed {
+            let message = format!("the output is over the limit of {} MiB", OUTPUT_BYTES >> 20);
+            return Err(Error::new(ErrorKind::Limit, name, message));
+        }
+        result.map(|()| out.text)
+    }
+}
+
+impl std::fmt::Write for Capped {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.overflowed |= self.text.len() + text.len() > OUTPUT_BYTES;
+        if self.overflowed {
+            return Err(std::fmt::Error);
+        }
+        self.text.write_str(text)
+    }
+}

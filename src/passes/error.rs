@@ -18,6 +18,16 @@ pub enum PassError {
         /// How much all passes together may add to this module.
         limit: usize,
     },
+    /// A variable that must change its type nests more than
+    /// [`TYPE_DEPTH_LIMIT`](super::TYPE_DEPTH_LIMIT) arrays and structs.
+    #[error(
+        "`{toggle}` cannot rewrite a type nested more than {} deep",
+        super::TYPE_DEPTH_LIMIT
+    )]
+    TooDeep {
+        /// The pass that met the variable.
+        toggle: Toggle,
+    },
     /// A pass built an expression that has no type, which is a bug in the pass.
     #[error("`{toggle}` built an ill-typed expression")]
     IllTyped {

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use rspirv::dr::{self, Operand};
-pub use rspirv::spirv::{GlslStd450Op as Glsl450, Op as Spv};
+pub use rspirv::spirv::{Dim, GlslStd450Op as Glsl450, Op as Spv, StorageClass};
 
 /// A construct that trips the driver. It must occur in the pass's `CASE`, and in nothing that the
 /// pass has rewritten.
@@ -13,11 +13,8 @@ pub enum Hazard {
     /// Asked of each instruction.
     Spirv(fn(Instruction) -> bool),
     /// Asked of each line, trimmed.
-    #[allow(dead_code)]
     Msl(fn(&str) -> bool),
-    #[allow(dead_code)]
     Hlsl(fn(&str) -> bool),
-    #[allow(dead_code)]
     Glsl(fn(&str) -> bool),
 }
 
@@ -127,5 +124,66 @@ impl<'a> Instruction<'a> {
     /// The bits in each lane of a numeric result.
     pub fn width(self) -> u32 {
         self.scalar().raw.operands[0].unwrap_literal_bit32()
+    }
+
+    pub fn is_u32(self) -> bool {
+        self.is(Spv::TypeInt) && self.raw.operands == [32, 0].map(Operand::LiteralBit32)
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.is(Spv::ConstantNull)
+            || self.is(Spv::Constant) && self.has(0u32)
+            || self.is(Spv::ConstantComposite) && self.arguments().all(Self::is_zero)
+    }
+
+    pub fn has(self, operand: impl Into<Operand>) -> bool {
+        self.raw.operands.contains(&operand.into())
+    }
+
+    /// Whether this type, or one inside it, passes `test`.
+    pub fn holds(self, test: fn(Instruction) -> bool) -> bool {
+        test(self) || self.arguments().any(|part| part.holds(test))
+    }
+
+    pub fn points_into(self, class: StorageClass) -> bool {
+        self.ty().has(class)
+    }
+
+    /// Whether this points to a local or private variable.
+    pub fn is_private(self) -> bool {
+        self.points_into(StorageClass::Function) || self.points_into(StorageClass::Private)
+    }
+
+    /// The types that an access chain steps into, each with its index.
+    pub fn indexed_types(self) -> impl Iterator<Item = (Self, Self)> {
+        self.arguments()
+            .skip(1)
+            .scan(self.argument(0).ty().argument(0), |ty, index| {
+                let member = if ty.is(Spv::TypeStruct) {
+                    index.raw.operands[0].unwrap_literal_bit32()
+                } else {
+                    0
+                };
+                Some((std::mem::replace(ty, ty.argument(member as usize)), index))
+            })
+    }
+
+    /// Whether this pointer steps, with a run-time index, into a type that passes `test`.
+    pub fn has_run_time_index(self, test: fn(Instruction) -> bool) -> bool {
+        self.is(Spv::AccessChain)
+            && self
+                .indexed_types()
+                .any(|(ty, index)| test(ty) && !index.is_constant())
+    }
+
+    pub fn stores_through_run_time_index(self, test: fn(Instruction) -> bool) -> bool {
+        self.is(Spv::Store) && self.argument(0).has_run_time_index(test)
+    }
+
+    /// The type of the image that this samples with a depth comparison.
+    pub fn compared_image(self) -> Option<Self> {
+        self.name()
+            .starts_with("ImageSampleDref")
+            .then(|| self.argument(0).ty().argument(0))
     }
 }

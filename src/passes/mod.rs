@@ -18,6 +18,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 pub use error::PassError;
 pub use report::{Change, Report, Shortfall};
+pub use rewriter::retype::TYPE_DEPTH_LIMIT;
 pub use rewriter::{GROWTH_ALLOWANCE, GROWTH_FACTOR};
 
 pub(crate) use rewriter::{FunctionId, child_blocks, expression_operands, statement_operands};

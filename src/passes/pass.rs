@@ -23,7 +23,6 @@ pub(super) struct Pass {
 pub(super) enum Action {
     /// A local rewrite. All of them share one walk, and what one builds is offered to the others.
     Expression(ExpressionRule),
-    #[allow(dead_code)]
     Statement(StatementRule),
     Both(ExpressionRule, StatementRule),
     /// A rewrite that keeps state or changes declarations. Stages run one after another, before

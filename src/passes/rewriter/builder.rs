@@ -127,6 +127,13 @@ impl<'r, 'a> Builder<'r, 'a> {
         self.resolution(value).inner_with(&self.module().types)
     }
 
+    /// Whether a back end that writes text is sure to spell `value` out where it is used, and not
+    /// to keep it in a variable.
+    pub fn is_inlined(&self, value: Value) -> bool {
+        self.summary.types.use_count(value) == Some(1)
+            && !self.function.named_expressions.contains_key(&value)
+    }
+
     /// Adds an expression, or what the local rewrites make of it.
     pub fn push(&mut self, mut expression: Expression) -> Value {
         expression_operands(&mut expression, |operand| {
@@ -156,7 +163,6 @@ impl<'r, 'a> Builder<'r, 'a> {
     }
 
     /// Collects what `build` adds into a block. Values made there cannot be used outside it.
-    #[allow(dead_code)]
     pub fn block(&mut self, build: impl FnOnce(&mut Self)) -> Block {
         let outer = mem::replace(&mut self.floor, self.pending.len());
         build(self);

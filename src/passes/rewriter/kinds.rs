@@ -11,7 +11,6 @@ const FIRST_NAMED: u32 = 96;
 
 impl Kinds {
     pub const NONE: Self = Self(0);
-    #[allow(dead_code)]
     pub const ALL: Self = Self(!0);
     pub const UNARY: Self = Self::named(0);
     pub const BINARY: Self = Self::named(1);

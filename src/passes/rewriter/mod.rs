@@ -5,16 +5,19 @@
 //! it there, and the slots they leave are blanked. Everything else keeps its handle, its name and
 //! the type that validation found, so the cost of an edit follows its size and not the shader's.
 
+mod access;
 mod builder;
 mod kinds;
 mod operands;
 mod operations;
+pub mod retype;
 mod types;
 mod walk;
 
 use naga::valid::ModuleInfo;
 use naga::{Function, Handle, Module};
 
+pub use access::Index;
 pub use builder::Builder;
 pub use kinds::Kinds;
 pub use operands::{child_blocks, expression_operands, statement_operands};
@@ -210,7 +213,6 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Reports a change to a declaration outside the functions.
-    #[allow(dead_code)]
     pub fn count(&mut self) {
         self.sites.push(Site {
             toggle: self.toggle,
@@ -223,11 +225,15 @@ impl<'a> Rewriter<'a> {
     pub fn grow(&mut self, size: usize) -> Result<(), PassError> {
         self.growth = self.growth.saturating_add(size);
         if self.growth > self.growth_limit {
-            return Err(PassError::TooLarge {
-                toggle: self.toggle,
-                limit: self.growth_limit,
-            });
+            return Err(self.too_large());
         }
         Ok(())
+    }
+
+    pub fn too_large(&self) -> PassError {
+        PassError::TooLarge {
+            toggle: self.toggle,
+            limit: self.growth_limit,
+        }
     }
 }

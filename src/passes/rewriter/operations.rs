@@ -56,12 +56,54 @@ impl Builder<'_, '_> {
             .insert(Type { name: None, inner }, Span::UNDEFINED)
     }
 
-    /// The type of `value`, declared if need be.
-    pub fn ty_handle(&mut self, value: Value) -> Handle<Type> {
-        match self.resolution(value).clone() {
+    pub fn declare_resolved(&mut self, ty: TypeResolution) -> Handle<Type> {
+        match ty {
             TypeResolution::Handle(handle) => handle,
             TypeResolution::Value(inner) => self.declare(inner),
         }
+    }
+
+    /// The type of `value`, declared if need be.
+    pub fn ty_handle(&mut self, value: Value) -> Handle<Type> {
+        self.declare_resolved(self.resolution(value).clone())
+    }
+
+    /// The type that `pointer` points to, or the type of a value that is no pointer.
+    pub fn pointee(&self, pointer: Value) -> TypeResolution {
+        self.ty(pointer)
+            .pointer_base_type()
+            .unwrap_or_else(|| self.resolution(pointer).clone())
+    }
+
+    /// Whether `value` is a constant scalar or vector whose lanes all pass `test`.
+    pub fn is_constant(&self, value: Value, test: impl Fn(Literal) -> bool) -> bool {
+        let module = self.module();
+        let mut unvisited = vec![(&self.function.expressions, value)];
+        while let Some((arena, value)) = unvisited.pop() {
+            let literal = match arena[value] {
+                Expression::Literal(literal) => Some(literal),
+                Expression::ZeroValue(ty) => {
+                    module.types[ty].inner.scalar().and_then(Literal::zero)
+                }
+                Expression::Constant(constant) => {
+                    unvisited.push((&module.global_expressions, module.constants[constant].init));
+                    continue;
+                }
+                Expression::Splat { value, .. } => {
+                    unvisited.push((arena, value));
+                    continue;
+                }
+                Expression::Compose { ref components, .. } => {
+                    unvisited.extend(components.iter().map(|&component| (arena, component)));
+                    continue;
+                }
+                _ => None,
+            };
+            if !literal.is_some_and(&test) {
+                return false;
+            }
+        }
+        true
     }
 
     pub fn u32(&mut self, value: u32) -> Value {
@@ -72,6 +114,12 @@ impl Builder<'_, '_> {
     pub fn splat(&mut self, shape: Shape, literal: Literal) -> Value {
         let value = self.push(Expression::Literal(literal));
         self.spread(shape, value)
+    }
+
+    /// A small whole number in every lane of `shape`, which is numeric.
+    pub fn number(&mut self, shape: Shape, value: u8) -> Value {
+        let literal = Literal::new(value, shape.scalar).expect("the shape is numeric");
+        self.splat(shape, literal)
     }
 
     /// A scalar in every lane of `shape`.
@@ -141,11 +189,20 @@ impl Builder<'_, '_> {
             }
             _ => None,
         };
-        // Seeing through a `let` could turn a run-time value into a constant, for which WGSL has
-        // stricter rules.
-        match known {
-            Some(part) if !self.function.named_expressions.contains_key(&base) => part,
-            _ => self.push(Expression::AccessIndex { base, index }),
+        known.unwrap_or_else(|| self.push(Expression::AccessIndex { base, index }))
+    }
+
+    /// A lane of a vector, for use as an argument. Seeing through a `let` could turn a run-time
+    /// argument into a constant one, for which WGSL has stricter rules.
+    fn argument_lane(&mut self, base: Value, index: u32) -> Value {
+        let is_built = matches!(
+            self[base],
+            Expression::Splat { .. } | Expression::Compose { .. }
+        );
+        if is_built && !self.function.named_expressions.contains_key(&base) {
+            self.part(base, index)
+        } else {
+            self.push(Expression::AccessIndex { base, index })
         }
     }
 
@@ -172,7 +229,7 @@ impl Builder<'_, '_> {
     ) -> Value {
         self.vector(shape, |b, lane| {
             let [arg, arg1, arg2] =
-                arguments.map(|argument| argument.map(|vector| b.part(vector, lane)));
+                arguments.map(|argument| argument.map(|vector| b.argument_lane(vector, lane)));
             let arg = arg.expect("every math function has an argument");
             b.push(Expression::Math {
                 fun,
@@ -186,7 +243,6 @@ impl Builder<'_, '_> {
 
     /// Declares a variable and returns a pointer to it. It is zeroed once for each call, not each
     /// time this code runs.
-    #[allow(dead_code)]
     pub fn local(&mut self, name: &str, ty: Handle<Type>) -> Value {
         let local = LocalVariable {
             name: Some(name.to_owned()),

@@ -33,6 +33,14 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// How often `value` was read when the function was validated, if it existed then.
+    pub fn use_count(&self, value: Value) -> Option<usize> {
+        let info = self
+            .validated
+            .filter(|info| value.index() < info.expression_count())?;
+        Some(info[value].ref_count)
+    }
+
     /// Records the type of the next expression.
     #[inline]
     pub fn push(&mut self, ty: TypeResolution) {

@@ -3,6 +3,9 @@
 
 #![cfg_attr(all(test, not(feature = "emit")), allow(dead_code))]
 
+mod lane_store;
+mod normalized;
+mod sample_compare;
 mod sign_bit;
 
 #[cfg(feature = "wgsl")]
@@ -20,7 +23,7 @@ mod prelude {
     pub(super) use crate::passes::hazard::*;
     pub(super) use crate::passes::pass::{Action, Pass};
     pub(super) use crate::passes::rewriter::{
-        Builder, Edit, FunctionId, Kinds, Rewriter, Shape, Value,
+        Builder, Edit, FunctionId, Index, Kinds, Rewriter, Shape, Value,
     };
     pub(super) use crate::verify::{Case, Word, words};
 }
@@ -46,8 +49,35 @@ register! {
     pass_matrix_by_pointer,
     collapse_subgroup_min_max,
     subgroup_shuffle_clamped,
+    metal_disable_module_constant_f16,
+    split_uniform_matcx3,
+    metal_replace_workgroup_bool_with_u32,
+    d3d12_decompose_workgroup_access,
     // Local rewrites.
+    saturate_as_min_max_f16,
     scalarize_max_min_clamp,
     spirv_polyfill_float_negation,
     spirv_polyfill_float_abs,
+    polyfill_pack_unpack_4x8_norm,
+    vulkan_polyfill_switch_with_if,
+    vulkan_rewrite_unsigned_compare_zero,
+    vulkan_replace_workgroup_atomic_store_with_exchange,
+    vulkan_sample_compare_2d_workaround,
+    vulkan_sample_compare_depth_cube_array_workaround,
+    load_whole_uniform_vector,
+    scalarize_quantize_to_f16,
+    enable_subgroups_intel_gen9,
+    metal_polyfill_clamp_float,
+    metal_polyfill_tanh_f16,
+    metal_polyfill_unpack_2x16_snorm,
+    metal_polyfill_unpack_2x16_unorm,
+    metal_polyfill_bool_vec_dynamic_store,
+    clamp_insert_bits_offset,
+    limit_tanh_argument,
+    d3d12_polyfill_reflect_vec2_f32,
+    fxc_select_dynamic_vector_store,
+    fxc_copy_struct_array_store,
+    fxc_polyfill_trunc,
+    branch_small_array_index,
+    store_array_constructor_elements,
 }

@@ -63,7 +63,8 @@ impl Edit for ByPointer {
             return None;
         };
         let own = self.own(b);
-        own.binary_search_by_key(&(position as usize), |parameter| parameter.0).ok()?;
+        own.binary_search_by_key(&(position as usize), |parameter| parameter.0)
+            .ok()?;
         let pointer = b.push(expression.clone());
         Some(b.load(pointer))
     }
@@ -113,7 +114,11 @@ fn main() {
     expected: |_| {
         let [a, b, c, d] = INPUT;
         let turned = [2.0 * a + 4.0 * c, 2.0 * b + 4.0 * d];
-        words([1.0, 2.0, 3.0].into_iter().flat_map(|scale| turned.map(|x| x * scale + 0.25)))
+        words(
+            [1.0, 2.0, 3.0]
+                .into_iter()
+                .flat_map(|scale| turned.map(|x| x * scale + 0.25)),
+        )
     },
 };
 

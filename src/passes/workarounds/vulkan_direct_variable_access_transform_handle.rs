@@ -37,7 +37,12 @@ struct Variant {
 fn run(rewriter: &mut Rewriter) -> Result<(), PassError> {
     let module = &*rewriter.module;
     // Without entry points nothing would be left of such a function.
-    if module.entry_points.is_empty() || !module.functions.iter().any(|(_, f)| takes_handle(module, f)) {
+    if module.entry_points.is_empty()
+        || !module
+            .functions
+            .iter()
+            .any(|(_, f)| takes_handle(module, f))
+    {
         return Ok(());
     }
     let variants = plan(rewriter)?;
@@ -78,7 +83,12 @@ fn plan(rewriter: &mut Rewriter) -> Result<Vec<Vec<Variant>>, PassError> {
         let mut calls = Vec::new();
         any_statement(&function.body, &mut |statement| {
             size += 1;
-            if let Statement::Call { function, arguments, .. } = statement {
+            if let Statement::Call {
+                function,
+                arguments,
+                ..
+            } = statement
+            {
                 size += arguments.len();
                 calls.push((*function, arguments.clone()));
             }
@@ -93,7 +103,9 @@ fn plan(rewriter: &mut Rewriter) -> Result<Vec<Vec<Variant>>, PassError> {
                 let parameters = module.functions[*callee].arguments.iter();
                 let passed = parameters.zip(arguments).map(|(parameter, &argument)| {
                     let found = origin(module, id, &origins, argument, uniformity.as_ref());
-                    found.filter(|_| is_handle(module, parameter)).unwrap_or(Origin::Passed)
+                    found
+                        .filter(|_| is_handle(module, parameter))
+                        .unwrap_or(Origin::Passed)
                 });
                 wanted[callee.index()].insert_full(passed.collect()).0
             });
@@ -154,7 +166,9 @@ fn copy_functions(rewriter: &mut Rewriter, variants: Vec<Vec<Variant>>) -> Vec<V
         let mut handles = Vec::new();
         for (variant, mut copy) in all.into_iter().zip(std::iter::repeat_n(function, count)) {
             if count > 1 {
-                copy.name = copy.name.map(|name| name + &suffix(module, &variant.origins));
+                copy.name = copy
+                    .name
+                    .map(|name| name + &suffix(module, &variant.origins));
             }
             retarget(&mut copy, &variant.callees, &copies);
             handles.push(module.functions.append(copy, span));
@@ -182,7 +196,9 @@ fn retarget(function: &mut Function, callees: &[usize], copies: &[Vec<Handle<Fun
     fn calls(block: &mut Block, visit: &mut impl FnMut(&mut Handle<Function>, Option<Value>)) {
         for statement in block.iter_mut() {
             match statement {
-                Statement::Call { function, result, .. } => visit(function, *result),
+                Statement::Call {
+                    function, result, ..
+                } => visit(function, *result),
                 _ => child_blocks(statement, |child| calls(child, visit)),
             }
         }
@@ -226,20 +242,33 @@ impl Edit for Specialize {
         if !changes(origins) {
             return;
         }
-        for (mut parameter, origin) in std::mem::take(&mut b.function.arguments).into_iter().zip(origins) {
+        for (mut parameter, origin) in std::mem::take(&mut b.function.arguments)
+            .into_iter()
+            .zip(origins)
+        {
             if let Origin::Indexed(_) = origin {
                 parameter.ty = b.declare(TypeInner::Scalar(Scalar::U32));
             }
-            b.function.arguments.extend(is_kept(origin).then_some(parameter));
+            b.function
+                .arguments
+                .extend(is_kept(origin).then_some(parameter));
         }
         b.count();
     }
 
-    fn expression(&mut self, b: &mut Builder, old: Value, expression: &Expression) -> Option<Value> {
+    fn expression(
+        &mut self,
+        b: &mut Builder,
+        old: Value,
+        expression: &Expression,
+    ) -> Option<Value> {
         let (&Expression::FunctionArgument(position), origins) = (expression, self.own(b)) else {
             return None;
         };
-        let (before, &origin) = (origins.get(..position as usize)?, origins.get(position as usize)?);
+        let (before, &origin) = (
+            origins.get(..position as usize)?,
+            origins.get(position as usize)?,
+        );
         let position = before.iter().filter(|origin| is_kept(origin)).count() as u32;
         let parameter = Expression::FunctionArgument(position);
         let global = match origin {
@@ -249,7 +278,9 @@ impl Edit for Specialize {
         // Passing a texture was a use of it. The name keeps it in automatic pipeline layouts.
         let base = b.push(Expression::GlobalVariable(global));
         let name = b.function.named_expressions.swap_remove(&old);
-        b.function.named_expressions.insert(base, name.unwrap_or("resource".into()));
+        b.function
+            .named_expressions
+            .insert(base, name.unwrap_or("resource".into()));
         Some(match origin {
             Origin::Element(_, index) => b.part(base, index),
             Origin::Indexed(_) => {
@@ -261,14 +292,24 @@ impl Edit for Specialize {
     }
 
     fn statement(&mut self, b: &mut Builder, statement: &mut Statement) -> Option<()> {
-        let Statement::Call { function, arguments, .. } = statement else {
+        let Statement::Call {
+            function,
+            arguments,
+            ..
+        } = statement
+        else {
             return None;
         };
         let origins = Some(&self.0[function.index()]).filter(|origins| changes(origins))?;
-        let kept = arguments.iter().zip(origins).filter(|(_, origin)| is_kept(origin));
+        let kept = arguments
+            .iter()
+            .zip(origins)
+            .filter(|(_, origin)| is_kept(origin));
         *arguments = kept
             .map(|(&argument, origin)| match (origin, &b[argument]) {
-                (Origin::Indexed(_), &Expression::Access { index, .. }) => b.convert(index, Scalar::U32),
+                (Origin::Indexed(_), &Expression::Access { index, .. }) => {
+                    b.convert(index, Scalar::U32)
+                }
                 _ => argument,
             })
             .collect();

@@ -38,6 +38,9 @@ pub(super) fn write(
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         info = Source::new(options.name, "").validate(&module, Capabilities::all())?;
     }
+    if options.language != Language::Spirv && !report.is_unchanged() {
+        super::chains::break_long_chains(&mut module, &info);
+    }
     let writer = Writer {
         module: &module,
         info: &info,

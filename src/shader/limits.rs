@@ -23,17 +23,18 @@ pub const TYPE_DEPTH: usize = 255;
 /// The most functions times module-scope variables: naga keeps a table of that size.
 pub const FUNCTIONS_TIMES_GLOBALS: usize = 50_000_000;
 
-/// Stack for a flat shader, for each level of nesting, and for each link of a chain of calls or
-/// types. Sized for unoptimised builds of naga; pages that are not touched cost nothing.
-const BASE_STACK: usize = 1 << 20;
-const LEVEL_STACK: usize = 32 << 10;
-const LINK_STACK: usize = 1 << 10;
-
-/// The stack that work on one shader may need.
+/// The stack that work on one shader may need, in bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Stack(usize);
 
 impl Stack {
+    /// From the depths of expressions and blocks, and the most declarations that one chain of calls
+    /// or types can have. Sized for unoptimised builds of naga; untouched pages cost nothing.
+    fn new(expression: usize, block: usize, links: usize) -> Self {
+        let types = links.min(TYPE_DEPTH);
+        Self((1280 + 40 * expression + 100 * block + 8 * types + 2 * links) << 10)
+    }
+
     /// Runs `work` on that much stack, and turns a panic into an error.
     pub fn run<T>(self, name: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         // Nothing that `work` touches is used after a panic.
@@ -135,9 +136,11 @@ pub(crate) fn measure_text(source: &str, name: &str) -> Result<Stack, Error> {
     check_table(functions, globals, name)?;
     // The parser recurses into brackets that are never closed, too.
     let open: usize = outer_brackets.iter().map(Bracket::depth).sum();
-    let levels = deepest_block + (bracket.depth() + open).min(EXPRESSION_DEPTH);
-    Ok(Stack(
-        BASE_STACK + levels * LEVEL_STACK + (links + functions + globals) * LINK_STACK,
+    let expression = (bracket.depth() + open).min(EXPRESSION_DEPTH);
+    Ok(Stack::new(
+        expression,
+        deepest_block,
+        links + functions + globals,
     ))
 }
 
@@ -170,9 +173,7 @@ pub(crate) fn measure_module(module: &Module, name: &str) -> Result<Stack, Error
             blocks.extend(inner.into_iter().map(|inner| (inner, depth + 1)));
         }
     }
-    Ok(Stack(
-        BASE_STACK + deepest * LEVEL_STACK + count * LINK_STACK,
-    ))
+    Ok(Stack::new(0, deepest, count + module.types.len()))
 }
 
 /// Checks the nesting of types, which the text does not show.

@@ -12,6 +12,7 @@
 //! # Ok::<(), gpu_toggles::shader::Error>(())
 //! ```
 
+mod chains;
 #[cfg(feature = "emit")]
 mod emit;
 mod error;

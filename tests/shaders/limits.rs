@@ -60,9 +60,9 @@ fn a_long_chain_of_operators_is_written_up_to_the_limit() {
 
 #[test]
 fn a_wide_expression_is_not_a_deep_one() {
-    let elements = "-1.5, ".repeat(20_000);
+    let elements = "-1.5 * -2.5, ".repeat(2000);
     assert_written(&shader(
-        &format!("const TABLE = array<f32, 20000>({elements});"),
+        &format!("const TABLE = array<f32, 2000>({elements});"),
         "out = TABLE[u32(x)];",
     ));
 }
@@ -104,8 +104,8 @@ fn long_chains_of_lets_and_calls_are_written() {
     let lets = repeat(5000, |n, before| format!("let x{n} = -x{before};"));
     assert_written(&shader("", &format!("let x0 = x; {lets} out = x5000;")));
     // Callers first, so that naga's sorting of declarations goes all the way down.
-    let calls = repeat(5000, |n, before| format!("fn f{before}() {{ f{n}(); }}"));
-    assert_written(&shader(&format!("{calls} fn f5000() {{}}"), "f0();"));
+    let calls = repeat(5000, |n, before| format!("fn g{before}() {{ g{n}(); }}"));
+    assert_written(&shader(&format!("{calls} fn g5000() {{}}"), "g0();"));
 }
 
 #[test]

@@ -73,6 +73,13 @@ impl FunctionId {
         }
     }
 
+    pub fn info(self, info: &ModuleInfo) -> &naga::valid::FunctionInfo {
+        match self {
+            Self::Function(handle) => &info[handle],
+            Self::EntryPoint(index) => info.get_entry_point(index),
+        }
+    }
+
     /// The position in [`Self::all`].
     fn index(self, module: &Module) -> usize {
         match self {
@@ -149,10 +156,7 @@ impl<'a> Rewriter<'a> {
             size += function.expressions.len();
             Summary {
                 kinds: Kinds::of_expressions(function).or(statements),
-                types: Types::new(match id {
-                    FunctionId::Function(handle) => &info[handle],
-                    FunctionId::EntryPoint(index) => info.get_entry_point(index),
-                }),
+                types: Types::new(id.info(info)),
             }
         });
         let mut all = Vec::with_capacity(module.functions.len() + module.entry_points.len());

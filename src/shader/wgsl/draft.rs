@@ -12,15 +12,13 @@ use naga::{
 };
 
 use super::names::{Place, Placeholders, Scope, is_writers_own};
-use crate::passes::{self, expression_operands};
+use crate::passes;
+use crate::shader::chains::break_long_chains;
 use crate::shader::error::with_causes;
 use crate::shader::limits::Capped;
 use crate::shader::parse::Source;
 use crate::shader::tokens::{items, replace_tokens, tokens};
 use crate::shader::{Error, Options};
-
-/// The writer brackets every operator, and parsers limit the nesting of brackets.
-const INLINE_DEPTH: u32 = 24;
 
 /// One module-scope declaration.
 pub(super) struct Declaration {
@@ -66,6 +64,7 @@ impl Draft {
             info = source.validate(&module, Capabilities::all())?;
         }
         // From here on the module is changed only in ways that leave its `info` true.
+        break_long_chains(&mut module, &info);
         let mut draft = Self {
             text: String::new(),
             names: Placeholders::new(scope),
@@ -237,7 +236,6 @@ impl Draft {
         for (_, local) in function.local_variables.iter_mut() {
             local.name = Some(self.names.add(place, local.name.as_deref(), "local"));
         }
-        name_deep_expressions(function, info, module);
         for (_, expression) in function.expressions.iter() {
             if let Expression::GlobalVariable(handle) = *expression
                 && let global = &module.global_variables[handle]
@@ -322,27 +320,4 @@ fn diagnostic_attributes(function: &Function, module: &Module) -> String {
         let _ = writeln!(attributes, "@diagnostic({severity}, {rule})");
     }
     attributes
-}
-
-/// Breaks long chains of operators with a `let`.
-fn name_deep_expressions(function: &mut Function, info: &FunctionInfo, module: &Module) {
-    let mut depths: Vec<u32> = Vec::with_capacity(function.expressions.len());
-    for (handle, expression) in function.expressions.iter_mut() {
-        let mut depth = 0;
-        expression_operands(expression, |operand| {
-            depth = depth.max(depths[operand.index()] + 1)
-        });
-        let is_value = info[handle]
-            .ty
-            .inner_with(&module.types)
-            .is_constructible(&module.types);
-        if depth >= INLINE_DEPTH && is_value {
-            function
-                .named_expressions
-                .entry(handle)
-                .or_insert("part".into());
-        }
-        let is_named = is_value && function.named_expressions.contains_key(&handle);
-        depths.push(if is_named { 0 } else { depth });
-    }
 }

@@ -42,7 +42,7 @@ pub fn interface(module: &Module, info: &ModuleInfo) -> BTreeSet<String> {
                     global.name, global.space
                 ));
                 layout(module, global.ty, 0, &mut |part| {
-                    add(format!("{binding:?} {part}"))
+                    add(format!("{binding:?} holds {part}"))
                 });
             }
         }

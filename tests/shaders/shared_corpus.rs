@@ -117,7 +117,11 @@ impl Shader {
 
     fn has_interface(&self, module: &Module, info: &ModuleInfo) -> Result<(), String> {
         let (before, after) = (interface(&self.module, &self.info), interface(module, info));
-        match before.symmetric_difference(&after).next() {
+        // A pass may declare a member where there was padding.
+        let added = after
+            .difference(&before)
+            .filter(|fact| !fact.contains(" holds "));
+        match before.difference(&after).chain(added).next() {
             Some(fact) => Err(format!("the interface differs in: {fact}")),
             None => Ok(()),
         }

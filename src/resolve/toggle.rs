@@ -1,8 +1,56 @@
 //! The built-in toggles as a type, and sets of them.
 
 use std::fmt;
+use std::str::FromStr;
+
+use crate::database::{AppliedBy, Database, NameError, ToggleId, ToggleInfo};
+use crate::named::Set;
 
 include!(concat!(env!("OUT_DIR"), "/toggle.rs"));
+
+impl Toggle {
+    /// Its entry in the built-in database.
+    pub fn info(self) -> &'static ToggleInfo {
+        Database::built_in().info(ToggleId(self as u32))
+    }
+
+    /// Its name in the database.
+    pub fn name(self) -> &'static str {
+        &self.info().name
+    }
+
+    /// Who acts on it.
+    pub fn applied_by(self) -> AppliedBy {
+        self.info().applied_by
+    }
+
+    /// Whether it changes results or gives something up.
+    pub fn is_lossy(self) -> bool {
+        self.info().lossy
+    }
+
+    /// What this crate's pass cannot cover, or why there can be no pass.
+    pub fn gap(self) -> Option<&'static str> {
+        self.info().gap.as_deref()
+    }
+}
+
+impl FromStr for Toggle {
+    type Err = NameError;
+
+    fn from_str(name: &str) -> Result<Self, NameError> {
+        Database::built_in()
+            .id(name)
+            .map(|id| Self::ALL[id.place()])
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Toggle {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
 
 impl fmt::Display for Toggle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,11 +82,8 @@ impl ToggleSet {
 
     /// The members, in the order of [`Toggle::ALL`].
     pub fn iter(&self) -> impl Iterator<Item = Toggle> + use<> {
-        let set = *self;
-        Toggle::ALL
-            .iter()
-            .copied()
-            .filter(move |&toggle| set.contains(toggle))
+        let words = self.0.into_iter().zip(Toggle::ALL.chunks(64));
+        words.flat_map(|(bits, toggles)| Set::from_bits(bits).pick(toggles).copied())
     }
 }
 

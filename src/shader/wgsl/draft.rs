@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use naga::back::wgsl::{Writer, WriterFlags};
+use naga::common::wgsl::ToWgsl;
 use naga::proc::{ExpressionKindTracker, Layouter};
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo};
 use naga::{
-    AddressSpace, ArraySize, Block, Expression, Function, Handle, Module, Range, Span, Statement,
-    Type, TypeInner,
+    AddressSpace, ArraySize, Binding, Block, Expression, Function, Handle, Interpolation, Module,
+    Range, Sampling, Span, Statement, Type, TypeInner,
 };
 
 use super::names::{Place, Placeholders, Scope, is_writers_own};
@@ -35,6 +36,8 @@ struct Mend {
     /// The resources that a function uses. They decide automatic layouts, and the writer drops
     /// `_ = resource;` and every other use that has no effect.
     resources: Vec<(String, AddressSpace)>,
+    /// What takes the place of each word `location` in an entry point's signature.
+    locations: Vec<String>,
     /// The input's text for the size of an array, where that hangs on an override.
     array_size: Option<String>,
     /// The same for an initialiser.
@@ -233,6 +236,12 @@ impl Draft {
         for argument in &mut function.arguments {
             argument.name = Some(self.names.add(place, argument.name.as_deref(), "parameter"));
         }
+        let bindings = function
+            .arguments
+            .iter_mut()
+            .map(|argument| &mut argument.binding);
+        let bindings = bindings.chain(function.result.iter_mut().map(|result| &mut result.binding));
+        mend.locations = bindings.flatten().filter_map(take_interpolation).collect();
         for (_, local) in function.local_variables.iter_mut() {
             local.name = Some(self.names.add(place, local.name.as_deref(), "local"));
         }
@@ -280,7 +289,11 @@ impl Draft {
 
 impl Mend {
     fn apply(&self, text: &str) -> String {
-        let mut text = replace_tokens(text, |_, token| self.replacements.get(token.text));
+        let mut locations = self.locations.iter();
+        let mut text = replace_tokens(text, |previous, token| match (previous, token.text) {
+            ("@", "location") => locations.next(),
+            (_, word) => self.replacements.get(word),
+        });
         // WGSL has no ballot without a predicate.
         text = text.replace("subgroupBallot()", "subgroupBallot(true)");
         let mut mentioned: HashSet<_> = tokens(&text).map(|token| token.text).collect();
@@ -306,6 +319,27 @@ impl Mend {
         }
         text
     }
+}
+
+/// The writer spells `linear` and `linear, center` alike, yet wgpu wants two stages to agree.
+fn take_interpolation(binding: &mut Binding) -> Option<String> {
+    let Binding::Location {
+        interpolation,
+        sampling,
+        ..
+    } = binding
+    else {
+        return None;
+    };
+    Some(match (interpolation.take(), sampling.take()) {
+        (None, _) | (Some(Interpolation::Perspective), Some(Sampling::Center)) => "location".into(),
+        (Some(kind), None) => format!("interpolate({}) @location", kind.to_wgsl()),
+        (Some(kind), Some(at)) => format!(
+            "interpolate({}, {}) @location",
+            kind.to_wgsl(),
+            at.to_wgsl()
+        ),
+    })
 }
 
 fn diagnostic_attributes(function: &Function, module: &Module) -> String {

@@ -88,6 +88,16 @@ impl Requests {
         self
     }
 
+    /// What these requests turn on when there is no adapter: the toggles that they name, and no other.
+    pub fn alone(&self) -> super::Toggles {
+        let is_on = |name| self.iter().all(|(other, on)| on || other != name);
+        let names = self
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|&name| is_on(name));
+        super::Toggles::only(names.filter_map(|name| name.parse().ok()))
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = (&str, bool)> {
         self.0.iter().map(|(name, on)| (&**name, *on))
     }

@@ -12,7 +12,7 @@ use super::error::with_causes;
 use super::limits::Capped;
 use super::{Code, Error, ErrorKind, Language, Options, Output, Source};
 use crate::passes::Rewritten;
-use crate::{Toggle, Toggles};
+use crate::{Toggle, Toggles, UnknownName};
 
 const RESTRICT: BoundsCheckPolicies = BoundsCheckPolicies {
     index: BoundsCheckPolicy::Restrict,
@@ -89,44 +89,35 @@ fn choose_entry_point<'a>(
     match options.entry_point {
         Some(name) => match all.iter().find(|entry| entry.name == name) {
             Some(entry) => Ok(Some((entry.stage, &entry.name))),
-            None => Err(unknown("entry point", name, names())),
+            None => Err(UnknownName::new("entry point", name, names()).to_string()),
         },
         None if options.language != Language::Glsl || all.len() == 1 => Ok(None),
+        None if all.is_empty() => Err("GLSL needs an entry point, and the shader has none".into()),
         None => Err(format!(
-            "GLSL holds exactly one entry point, so one must be chosen; {}",
-            known(names())
+            "GLSL holds one entry point; choose one of `{}`",
+            names().collect::<Vec<_>>().join("`, `")
         )),
     }
 }
 
 /// Each override's name, and the key that naga knows it by: its ID if it has one.
-fn overrides(module: &Module) -> impl Iterator<Item = (&str, String)> + Clone {
-    let named = module.overrides.iter().filter_map(|(_, item)| {
+fn overrides(module: &Module) -> impl Iterator<Item = (&str, String)> {
+    module.overrides.iter().filter_map(|(_, item)| {
         let name = item.name.as_deref()?;
         Some((name, item.id.map_or(name.into(), |id| id.to_string())))
-    });
-    named.collect::<Vec<_>>().into_iter()
+    })
 }
 
 fn pipeline_constants(module: &Module, options: &Options<'_>) -> Result<PipelineConstants, String> {
     let keyed = options.constants.iter().map(|&(given, value)| {
         match overrides(module).find(|(name, key)| *name == given || key == given) {
             Some((_, key)) => Ok((key, value)),
-            None => Err(unknown("override", given, overrides(module).map(|o| o.0))),
+            None => {
+                Err(UnknownName::new("override", given, overrides(module).map(|o| o.0)).to_string())
+            }
         }
     });
     keyed.collect()
-}
-
-fn unknown<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
-    format!("no {what} is named `{name}`; {}", known(names))
-}
-
-fn known<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    match names.collect::<Vec<_>>().join("`, `") {
-        list if list.is_empty() => "the shader has none".into(),
-        list => format!("the shader has `{list}`"),
-    }
 }
 
 /// A specialized module on its way out.
@@ -173,7 +164,8 @@ impl Writer<'_> {
     }
 
     fn hlsl(&self, toggles: &Toggles) -> Result<String, Error> {
-        let for_fxc = toggles.contains(Toggle::FxcSelectDynamicVectorStore);
+        let fxc = Toggle::FxcSelectDynamicVectorStore;
+        let for_fxc = toggles.contains(fxc) && !toggles.assumed().contains(fxc);
         let groups = self.module.global_variables.iter();
         let last_group = groups.filter_map(|(_, g)| Some(g.binding?.group)).max();
         let options = hlsl::Options {

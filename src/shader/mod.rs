@@ -48,7 +48,7 @@ pub enum Language {
     /// Metal Shading Language 3.1.
     #[cfg(feature = "emit")]
     Msl,
-    /// HLSL for shader model 6.5, or 5.1 where the workarounds for FXC are on.
+    /// HLSL for shader model 6.5, or 5.1 where the compiler is known to be FXC.
     #[cfg(feature = "emit")]
     Hlsl,
     /// GLSL ES 3.10, which holds one entry point.

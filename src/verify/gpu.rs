@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::sync::mpsc;
 
-use naga::valid::Capabilities;
-use wgpu::{BufferUsages, Features, TextureUsages};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{ImageClass, TypeInner};
+use wgpu::{BufferUsages, DownlevelFlags, Features, TextureUsages};
 
 use super::bindings::{Bindings, square};
 use super::{Case, Outcome};
@@ -24,7 +25,7 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     capabilities: Capabilities,
-    has_compute: bool,
+    downlevel: DownlevelFlags,
 }
 
 impl Gpu {
@@ -43,7 +44,7 @@ impl Gpu {
             device,
             queue,
             capabilities: wgpu_naga_bridge::features_to_naga_capabilities(features, downlevel),
-            has_compute: downlevel.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
+            downlevel,
         })
     }
 
@@ -70,18 +71,9 @@ impl Gpu {
             .map_err(Outcome::failed)?;
         let stages = || module.entry_points.iter().map(|entry| entry.stage);
         let is_compute = stages().any(|stage| stage == naga::ShaderStage::Compute);
-        if is_compute && !self.has_compute {
-            return Err(Outcome::Unsupported(
-                "the device has no compute shaders".into(),
-            ));
+        if let Some(feature) = self.lacks(&module, is_compute) {
+            return Err(Outcome::Unsupported(format!("the device lacks {feature}")));
         }
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), self.capabilities)
-            .validate(&module)
-            .map_err(|error| {
-                let cause = with_causes(error.as_inner());
-                let cause = cause.rsplit(": ").next().unwrap_or_default();
-                Outcome::Unsupported(format!("the device lacks a feature: {cause}"))
-            })?;
 
         // Bound as the original asks, so that a pass which changes the layout fails.
         let output = self.buffer(BufferUsages::STORAGE | BufferUsages::COPY_SRC);
@@ -112,6 +104,37 @@ impl Gpu {
         })
         .flatten()
         .map_err(Outcome::Failed)
+    }
+
+    /// The name of something that `module` needs and the device does not have.
+    fn lacks(&self, module: &naga::Module, is_compute: bool) -> Option<&'static str> {
+        let is_depth = |ty: &naga::Type| {
+            matches!(
+                ty.inner,
+                TypeInner::Image {
+                    class: ImageClass::Depth { .. },
+                    ..
+                }
+            )
+        };
+        let mut needed = DownlevelFlags::empty();
+        needed.set(DownlevelFlags::COMPUTE_SHADERS, is_compute);
+        let has_depth = module.types.iter().any(|(_, ty)| is_depth(ty));
+        needed.set(DownlevelFlags::DEPTH_TEXTURE_AND_BUFFER_COPIES, has_depth);
+        if let Some((name, _)) = (needed - self.downlevel).iter_names().next() {
+            return Some(name);
+        }
+        let fails = |allowed| {
+            Validator::new(ValidationFlags::all(), allowed)
+                .validate(module)
+                .is_err()
+        };
+        if !fails(self.capabilities) {
+            return None;
+        }
+        let mut absent = self.capabilities.complement().iter_names();
+        let missed = absent.find(|&(_, one)| fails(one.complement()));
+        Some(missed.map_or("a feature that the shader uses", |(name, _)| name))
     }
 
     fn dispatch(

@@ -9,6 +9,9 @@ mod list;
 mod output;
 mod resolve;
 mod show;
+mod supervise;
+mod transform;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -47,6 +50,10 @@ enum Command {
     Show(show::Args),
     /// Find the adapters in a log or in vulkaninfo's output
     Identify(identify::Args),
+    /// Apply an adapter's workarounds to a WGSL shader; with no adapter, only those named
+    Transform(transform::Args),
+    /// Run the workarounds' test shaders on this machine's adapters
+    Verify(verify::Args),
 }
 
 /// How a command ended, if not with an error.
@@ -64,6 +71,8 @@ fn run(command: Command, out: &mut Out) -> anyhow::Result<Status> {
         Command::List(args) => list::run(args, out),
         Command::Show(args) => show::run(args, out),
         Command::Identify(args) => identify::run(args, out),
+        Command::Transform(args) => transform::run(args, out),
+        Command::Verify(args) => verify::run(args, out),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Compiles `toggles.toml` into static tables and the `Toggle` enum, with the library's own loader.
 
 // Only the loader is of use here. The library sees the same modules with `cfg(tables)` set.
-#![allow(dead_code, unused_imports, missing_docs)]
+#![allow(dead_code, unused_imports, missing_docs, clippy::enum_variant_names)]
 
 #[path = "src/adapter/mod.rs"]
 mod adapter;
@@ -26,6 +26,12 @@ const SOURCE: &str = "toggles.toml";
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={SOURCE}");
     println!("cargo::rustc-cfg=tables");
+    // Where wgpu's `vulkan` feature brings the back end.
+    let has_vulkan =
+        ["windows", "linux", "android", "freebsd"].contains(&&*env::var("CARGO_CFG_TARGET_OS")?);
+    if has_vulkan && cfg!(feature = "vulkan") {
+        println!("cargo::rustc-cfg=live_vulkan");
+    }
     let empty = Database::without_toggles(bare_vocabulary());
     let database = match empty.merged(Mode::Database, SOURCE, &fs::read_to_string(SOURCE)?) {
         Ok(database) => database,

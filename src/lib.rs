@@ -1,6 +1,8 @@
 //! GPU driver workarounds as data.
 
 pub mod adapter;
+#[cfg(feature = "audit")]
+pub mod audit;
 pub mod database;
 #[cfg(feature = "wgpu")]
 mod integration;
@@ -17,7 +19,7 @@ pub mod verify;
 pub use adapter::Adapter;
 pub use database::{AppliedBy, Database, Kind, NameError, Stage, ToggleInfo, Truth};
 #[cfg(feature = "wgpu")]
-pub use integration::ShaderError;
+pub use integration::{ShaderError, rank_adapters};
 pub use named::{Named, Set};
 pub use resolve::{
     Advice, Cause, Decision, Fix, Ranked, Requests, Resolution, RuleMatch, Software, Toggle,

@@ -19,7 +19,7 @@ pub(crate) mod vocabulary;
 
 #[cfg(tables)]
 pub use describe::{BadDescription, Description};
-#[cfg(all(tables, feature = "vulkan"))]
+#[cfg(live_vulkan)]
 pub(crate) use identify::Capabilities;
 #[cfg(tables)]
 pub use identify::{Found, MAX_REPORT_BYTES, ReportError, VulkanProperties, read_report};

@@ -63,6 +63,7 @@ impl Numbering {
     }
 
     /// How many fields name one release.
+    #[cfg(all(feature = "audit", tables))]
     pub(crate) fn full_length(self) -> usize {
         match self {
             Self::PowerVrBuild => 1,
@@ -119,6 +120,15 @@ impl Numbering {
         }
     }
 
+    /// A `version` that is `shaped` as one numbering, in this one if it follows from that.
+    #[cfg(any(feature = "load", not(tables)))]
+    pub(crate) fn as_written(self, shaped: Self, version: Version) -> (Self, Version) {
+        let converted = self
+            .convert_from_store(version)
+            .filter(|_| shaped == Self::Windows);
+        converted.map_or((shaped, version), |converted| (self, converted))
+    }
+
     /// `version` as its makers write it.
     pub fn spell(self, version: Version) -> String {
         match (self, version.fields()) {
@@ -127,7 +137,7 @@ impl Numbering {
             (Self::Mali, [release, patch] | [release, patch, 0]) => format!("r{release}p{patch}"),
             (Self::MaliG, [release, patch]) => format!("g{release}p{patch}"),
             (Self::Amdvlk, [year, quarter, number]) => format!("{year}.Q{quarter}.{number}"),
-            (Self::Nvidia, [major, minor]) => format!("{major}.{minor:02}"),
+            (Self::Nvidia, [major, minor] | [major, minor, 0]) => format!("{major}.{minor:02}"),
             (Self::Nvidia, [major, minor, patch]) => format!("{major}.{minor:02}.{patch:02}"),
             _ => version.to_string(),
         }

@@ -46,13 +46,13 @@ named_enum! {
     /// How a GPU is attached.
     "device type" enum DeviceType in crate::adapter {
         /// With memory of its own.
-        Discrete = "discrete" | "discretegpu" | "discrete_gpu", "discrete";
+        Discrete = "discrete" | "discretegpu" | "discrete_gpu", "discrete GPU";
         /// Sharing the processor's memory.
-        Integrated = "integrated" | "integratedgpu" | "integrated_gpu", "integrated";
+        Integrated = "integrated" | "integratedgpu" | "integrated_gpu", "integrated GPU";
         /// In a virtual machine.
-        Virtual = "virtual" | "virtualgpu" | "virtual_gpu", "virtual";
+        Virtual = "virtual" | "virtualgpu" | "virtual_gpu", "virtual GPU";
         /// A software renderer.
-        Cpu = "cpu", "software";
+        Cpu = "cpu", "software renderer";
     }
 }
 

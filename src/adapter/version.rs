@@ -94,6 +94,16 @@ impl Version {
         self
     }
 
+    /// A release just before this version, unless it is zero.
+    #[cfg(all(feature = "audit", tables))]
+    pub(crate) fn previous(self) -> Self {
+        let mut previous = self.release();
+        if let Some(field) = previous.fields.iter_mut().rfind(|field| **field > 0) {
+            *field -= 1;
+        }
+        previous
+    }
+
     /// The first release that this stands for, with at least `len` fields.
     pub(crate) fn padded(self, len: usize) -> Self {
         Self {

@@ -11,6 +11,17 @@ pub struct Bound {
     pub inclusive: bool,
 }
 
+#[cfg(all(feature = "audit", tables))]
+impl Bound {
+    /// The same cut, as the range on its other side has it.
+    pub fn other_side(self) -> Self {
+        Self {
+            inclusive: !self.inclusive,
+            ..self
+        }
+    }
+}
+
 /// The versions between two bounds, either of which may be missing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
@@ -22,10 +33,6 @@ pub struct VersionRange {
 }
 
 impl VersionRange {
-    pub fn bounds(&self) -> impl Iterator<Item = Bound> + use<> {
-        self.low.into_iter().chain(self.high)
-    }
-
     /// Whether the versions from key `first` to key `last` are in one of `ranges`.
     #[inline]
     pub fn any_holds(ranges: &[Self], (first, last): (u128, u128)) -> Truth {

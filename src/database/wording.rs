@@ -1,6 +1,6 @@
 //! Rules in plain words.
 
-use super::{Bound, Condition, Database, Effect, Rule, VersionRange};
+use super::{Bound, Condition, Database, Effect, Rule};
 use crate::adapter::{DeviceId, FactType, Version};
 use crate::named::{Named, Set};
 
@@ -80,7 +80,7 @@ impl Database {
         let words = match condition {
             Condition::Backend(set) => titles(*set),
             Condition::Os(set) => titles(*set),
-            Condition::DeviceType(set) => titles(*set) + " GPU",
+            Condition::DeviceType(set) => titles(*set),
             Condition::Vendor(set) => either(set.pick(&vocabulary.vendors).map(|it| &it.title)),
             Condition::Driver(set) => {
                 // "No driver ID" comes first in the vocabulary, and reads better last.
@@ -99,16 +99,13 @@ impl Database {
                 match (fact.values, *low, *high) {
                     (FactType::Flag, 0, _) => format!("no {}", fact.name),
                     (FactType::Flag, ..) => fact.name.to_string(),
-                    (_, low, high) if low == high => format!("{} {low}", fact.name),
-                    (_, low, u32::MAX) => format!("{} {low} or more", fact.name),
-                    (_, 0, high) => format!("{} below {}", fact.name, high + 1),
-                    (_, low, high) => format!("{} {low} to {high}", fact.name),
+                    (FactType::Number, low, high) => numbers_in_words(&fact.name, low, high),
                 }
             }
             Condition::Version { numbering, ranges } => {
                 let ranges = ranges
                     .iter()
-                    .map(|it| range_in_words(it, |it| numbering.spell(it)));
+                    .map(|it| range_in_words(it.low, it.high, |it| numbering.spell(it)));
                 format!("{} {}", numbering.title(), either(ranges))
             }
             Condition::OsVersion(ranges) => {
@@ -117,7 +114,7 @@ impl Database {
                     either(
                         ranges
                             .iter()
-                            .map(|it| range_in_words(it, |it| it.to_string()))
+                            .map(|it| range_in_words(it.low, it.high, |it| it.to_string()))
                     )
                 )
             }
@@ -170,6 +167,15 @@ fn titles<T: Named>(set: Set<T>) -> String {
     either(set.iter().map(T::title))
 }
 
+pub(crate) fn numbers_in_words(fact: &str, low: u32, high: u32) -> String {
+    match (low, high) {
+        _ if low == high => format!("{fact} {low}"),
+        (_, u32::MAX) => format!("{fact} from {low}"),
+        (0, _) => format!("{fact} below {}", high + 1),
+        _ => format!("{fact} {low} to {high}"),
+    }
+}
+
 pub(crate) fn devices_in_words(ranges: &[(DeviceId, DeviceId)]) -> String {
     const SHOWN: usize = 6;
     let each = ranges.iter().map(|(low, high)| {
@@ -186,7 +192,11 @@ pub(crate) fn devices_in_words(ranges: &[(DeviceId, DeviceId)]) -> String {
     format!("device {}", either(each.take(SHOWN).chain(more)))
 }
 
-pub(crate) fn range_in_words(range: &VersionRange, spell: impl Fn(Version) -> String) -> String {
+pub(crate) fn range_in_words(
+    low: Option<Bound>,
+    high: Option<Bound>,
+    spell: impl Fn(Version) -> String,
+) -> String {
     let from = |Bound { version, inclusive }| {
         format!(
             "{} {}",
@@ -201,10 +211,10 @@ pub(crate) fn range_in_words(range: &VersionRange, spell: impl Fn(Version) -> St
             spell(version)
         )
     };
-    match (range.low, range.high) {
+    match (low, high) {
         (Some(low), Some(high)) if low == high && low.inclusive => spell(low.version),
         (Some(low), Some(high)) => format!("{} and {}", from(low), to(high)),
-        (Some(low), None) if range.keys.0 <= Version::ZERO.first() && low.inclusive => {
+        (Some(low), None) if low.version.first() <= Version::ZERO.first() && low.inclusive => {
             "of any version".to_owned()
         }
         (Some(low), None) => from(low),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Fix, Requests, Resolution, Software};
+use super::{Fix, Requests, Resolution};
 use crate::adapter::{Adapter, DeviceType};
 use crate::database::{Database, Kind, ToggleInfo};
 
@@ -25,11 +25,7 @@ impl fmt::Display for Advice<'_> {
             .symptom
             .as_deref()
             .unwrap_or("has a known fault");
-        write!(
-            f,
-            "The driver of your {gpu} {}.",
-            symptom.trim_end_matches('.')
-        )?;
+        write!(f, "The {gpu}'s driver {}.", symptom.trim_end_matches('.'))?;
         let Some(Fix {
             software,
             version,
@@ -38,7 +34,7 @@ impl fmt::Display for Advice<'_> {
         else {
             return Ok(());
         };
-        let (title, version) = (software.title(), Software::spell(software, version));
+        let (title, version) = (software.title(), software.spell(version));
         match after {
             true => write!(f, " Update to a version later than {title} {version}."),
             false => write!(f, " Update to {title} {version} or later."),

@@ -157,7 +157,7 @@ impl<'a> Resolution<'a, '_> {
             .min((!self.known.is_in_browser()).into())
     }
 
-    pub(super) fn decide(&self, id: ToggleId) -> Decision<'a> {
+    pub(crate) fn decide(&self, id: ToggleId) -> Decision<'a> {
         let toggle = self.database.info(id);
         let (enabled, request) = (self.has(id, |word| word.enabled), self.request(id));
         let (forced, assumed) = (

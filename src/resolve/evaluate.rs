@@ -114,6 +114,17 @@ pub(crate) fn by_rules<'a>(
 }
 
 impl Outcomes {
+    /// The toggle's effect, unless it hangs on something unknown.
+    #[cfg(feature = "audit")]
+    pub(crate) fn only_effect(self, toggle: ToggleId) -> Option<crate::database::Effect> {
+        use crate::named::Named;
+        let all = crate::database::Effect::ALL.iter().zip(self.0);
+        let possible = all
+            .filter(|(_, word)| word & toggle.bit() != 0)
+            .map(|(&effect, _)| effect);
+        possible.collect::<crate::Set<_>>().only()
+    }
+
     /// Whether the toggle is on when nobody asks for anything.
     pub(crate) fn is_on(self, toggle: ToggleId) -> Truth {
         Word {

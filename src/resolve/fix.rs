@@ -4,8 +4,10 @@ use std::fmt;
 
 use super::Resolution;
 use super::evaluate::by_rules;
-use crate::adapter::{Adapter, DriverVersion, Known, Numbering, Os, OsVersion, Version};
-use crate::database::{Bound, Condition, ToggleId, Truth};
+use crate::adapter::{
+    Adapter, DriverVersion, Known, Numbering, Os, OsVersion, Version, Vocabulary,
+};
+use crate::database::{Bound, Condition, Rule, ToggleId, Truth, VersionRange};
 use crate::named::Named;
 
 /// More version bounds than this in one toggle are not searched for its fix.
@@ -49,10 +51,7 @@ impl Software {
     }
 
     /// Whose versions `condition` is about, and its ranges. `os` is the one that its rule settles.
-    pub(crate) fn of(
-        condition: &Condition,
-        os: Option<Os>,
-    ) -> Option<(Self, &[crate::database::VersionRange])> {
+    pub(crate) fn of(condition: &Condition, os: Option<Os>) -> Option<(Self, &[VersionRange])> {
         match condition {
             Condition::Version { numbering, ranges } => Some((Self::Driver(*numbering), ranges)),
             Condition::OsVersion(ranges) => Some((Self::Os(os?), ranges)),
@@ -62,13 +61,31 @@ impl Software {
 }
 
 impl Fix {
-    /// The versions on either side of `bound`, as the later one is fixed.
-    pub(crate) fn at(software: Software, bound: Bound, is_upper: bool) -> Self {
-        Self {
-            software,
-            version: bound.version,
-            after: bound.inclusive == is_upper,
+    /// The versions from which `rule` stops turning its toggle on, or starts keeping it off.
+    pub(crate) fn ending(rule: &Rule, vocabulary: &Vocabulary) -> Vec<Self> {
+        let is_versioned =
+            |it: &Condition| matches!(it, Condition::Version { .. } | Condition::OsVersion(_));
+        let os = rule
+            .conditions()
+            .any(is_versioned)
+            .then(|| rule.os(vocabulary))
+            .flatten();
+        let mut fixes = Vec::new();
+        for (place, condition) in rule.conditions().enumerate() {
+            let Some((software, ranges)) = Software::of(condition, os) else {
+                continue;
+            };
+            let is_upper = rule.effect.is_on() == (place < rule.when.len());
+            let bounds = ranges
+                .iter()
+                .filter_map(|range| if is_upper { range.high } else { range.low });
+            fixes.extend(bounds.map(|Bound { version, inclusive }| Self {
+                software,
+                version,
+                after: inclusive == is_upper,
+            }));
         }
+        fixes
     }
 
     fn first_good(self) -> Version {
@@ -137,20 +154,8 @@ impl Resolution<'_, '_> {
                 !matches!(it, Condition::Version { .. } | Condition::OsVersion(_))
                     && test(it) == Truth::False
             };
-            if rule.when.iter().any(is_ruled_out) {
-                continue;
-            }
-            let os = rule.os(self.known.vocabulary);
-            for (place, condition) in rule.conditions().enumerate() {
-                let Some((software, ranges)) = Software::of(condition, os) else {
-                    continue;
-                };
-                // A fault ends where a range that turns it on ends, or one that keeps it off begins.
-                let is_upper = rule.effect.is_on() == (place < rule.when.len());
-                let bounds = ranges
-                    .iter()
-                    .filter_map(|range| if is_upper { range.high } else { range.low });
-                candidates.extend(bounds.map(|bound| Fix::at(software, bound, is_upper)));
+            if !rule.when.iter().any(is_ruled_out) {
+                candidates.extend(Fix::ending(rule, self.known.vocabulary));
             }
         }
         candidates.sort_by_key(|fix| (fix.software, fix.first_good()));

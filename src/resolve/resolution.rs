@@ -5,10 +5,11 @@ use super::toggles::fingerprint;
 use super::{Requests, Toggle, Toggles};
 use crate::adapter::{Adapter, Known};
 use crate::database::{Database, ToggleId, ToggleInfo, Truth};
+use crate::named::Set;
 
 /// A database's toggles as decided for one adapter, with the reasons on demand.
 pub struct Resolution<'a, 'adapter> {
-    pub(super) database: &'a Database,
+    pub(crate) database: &'a Database,
     pub(super) known: Known<'adapter>,
     pub(super) words: Vec<Word>,
     settled: Vec<Settled>,
@@ -107,11 +108,19 @@ impl<'a> Resolution<'a, '_> {
         self.words[toggle.word()].is_on(toggle)
     }
 
+    pub(crate) fn ids(&self, bits: fn(&Settled) -> u64) -> impl Iterator<Item = ToggleId> {
+        self.settled
+            .iter()
+            .enumerate()
+            .flat_map(move |(word, settled)| {
+                Set::<ToggleId>::from_bits(bits(settled))
+                    .indices()
+                    .map(move |bit| ToggleId((word * 64 + bit) as u32))
+            })
+    }
+
     fn listed(&self, bits: fn(&Settled) -> u64) -> Vec<&'a ToggleInfo> {
-        let toggles = self.database.toggles.chunks(64).zip(&self.settled);
-        let mut listed: Vec<_> = toggles
-            .flat_map(|(toggles, word)| crate::named::Set::from_bits(bits(word)).pick(toggles))
-            .collect();
+        let mut listed: Vec<_> = self.ids(bits).map(|id| self.database.info(id)).collect();
         // Each file's toggles are in order already, so only overlays need sorting in.
         if self.database.files.len() > 1 {
             listed.sort_by_key(|toggle| &toggle.name);

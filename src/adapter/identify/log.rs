@@ -143,9 +143,8 @@ fn unwrapped(first_column: usize, body: &str) -> String {
     };
     let is_cut =
         |edge: &usize| CONSOLE_WIDTHS.contains(edge) || *edge >= 40 && width(1) == Some(*edge);
-    let edge = width(0)
-        .filter(|_| !lines[0].trim().is_empty())
-        .filter(is_cut);
+    let is_pretty = lines.first().is_none_or(|line| line.trim().is_empty());
+    let edge = width(0).filter(|_| !is_pretty).filter(is_cut);
     let is_number = |c: char| c.is_ascii_digit() || c == '.';
     let mut joined = String::with_capacity(body.len());
     for (row, line) in lines.iter().enumerate() {
@@ -154,7 +153,8 @@ fn unwrapped(first_column: usize, body: &str) -> String {
             && lines
                 .get(row + 1)
                 .is_some_and(|next| next.starts_with(is_number));
-        if width(row) != edge && !(goes_on && !lines[0].trim().is_empty()) {
+        let is_cut = width(row) == edge || goes_on && !is_pretty;
+        if !is_cut {
             joined.push('\n');
         }
     }

@@ -90,10 +90,9 @@ impl Reported<'_> {
 
     fn add_versions(&self, strings: &str, adapter: &mut Adapter, vocabulary: &Vocabulary) {
         let known = Known::infer(adapter, vocabulary);
-        let own = match known.driver().filter(|driver| driver.id != DriverId::NONE) {
-            Some(driver) => driver.numberings.first().copied(),
-            None => None,
-        };
+        let own = known
+            .driver()
+            .and_then(|driver| driver.numberings.first().copied());
         let own = own.or(known.vendor().map(|vendor| vendor.numbering));
         let mut stated = match known.platforms.backends.is_within(Backend::ANY_GL) {
             true => versions::in_gl_strings(strings, self.name),
@@ -138,9 +137,21 @@ impl Adapter {
     }
 }
 
+impl DeviceType {
+    pub(crate) fn of(kind: wgpu_types::DeviceType) -> Option<Self> {
+        match kind {
+            wgpu_types::DeviceType::DiscreteGpu => Some(Self::Discrete),
+            wgpu_types::DeviceType::IntegratedGpu => Some(Self::Integrated),
+            wgpu_types::DeviceType::VirtualGpu => Some(Self::Virtual),
+            wgpu_types::DeviceType::Cpu => Some(Self::Cpu),
+            wgpu_types::DeviceType::Other => None,
+        }
+    }
+}
+
 impl<'a> From<&'a AdapterInfo> for Reported<'a> {
     fn from(info: &'a AdapterInfo) -> Self {
-        use wgpu_types::{Backend as Wgpu, DeviceType as Type};
+        use wgpu_types::Backend as Wgpu;
         Self {
             backend: match info.backend {
                 Wgpu::Vulkan => Some(Backend::Vulkan.into()),
@@ -152,13 +163,7 @@ impl<'a> From<&'a AdapterInfo> for Reported<'a> {
             },
             vendor: info.vendor,
             device: info.device,
-            device_type: match info.device_type {
-                Type::DiscreteGpu => Some(DeviceType::Discrete),
-                Type::IntegratedGpu => Some(DeviceType::Integrated),
-                Type::VirtualGpu => Some(DeviceType::Virtual),
-                Type::Cpu => Some(DeviceType::Cpu),
-                Type::Other => None,
-            },
+            device_type: DeviceType::of(info.device_type),
             name: &info.name,
             driver: &info.driver,
             driver_info: &info.driver_info,

@@ -78,7 +78,9 @@ impl From<VulkanProperties<'_>> for Adapter {
 }
 
 /// What facts ask for that became part of Vulkan 1.x, where a driver need not list it.
-const CORE_SINCE: [(&str, u32); 11] = [
+const CORE_SINCE: [(&str, u32); 13] = [
+    ("VK_VERSION_1_1", 1),
+    ("VK_KHR_driver_properties", 2),
     ("VK_KHR_16bit_storage", 1),
     ("VK_KHR_create_renderpass2", 2),
     ("VK_KHR_spirv_1_4", 2),

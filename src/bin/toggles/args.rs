@@ -15,24 +15,29 @@ use crate::{input, output};
 pub struct DatabaseArgs {
     /// Use this file's toggles and rules in place of the built-in ones
     #[arg(long, value_name = "FILE")]
-    db: Option<PathBuf>,
+    pub db: Option<PathBuf>,
     /// Add this file's toggles and rules, which beat those before it; may be repeated
     #[arg(long, value_name = "FILE")]
-    overlay: Vec<PathBuf>,
+    pub overlay: Vec<PathBuf>,
 }
 
 impl DatabaseArgs {
     pub fn load(&self) -> Result<Cow<'static, Database>> {
-        let mut database = Cow::Borrowed(Database::built_in());
-        if let Some(path) = &self.db {
-            database = Cow::Owned(Database::load(&input::name(path), &read_database(path)?)?);
-        }
+        let mut database = load_database(self.db.as_deref())?;
         for path in &self.overlay {
             database =
                 Cow::Owned(database.with_overlay(&input::name(path), &read_database(path)?)?);
         }
         Ok(database)
     }
+}
+
+/// The file's database, or with no file the built-in one.
+pub fn load_database(path: Option<&Path>) -> Result<Cow<'static, Database>> {
+    Ok(match path {
+        Some(path) => Cow::Owned(Database::load(&input::name(path), &read_database(path)?)?),
+        None => Cow::Borrowed(Database::built_in()),
+    })
 }
 
 pub fn read_database(path: &Path) -> Result<String> {
@@ -83,7 +88,7 @@ pub fn named_requests(
 pub struct AdapterOptions {
     /// A log with wgpu's AdapterInfo in it, or vulkaninfo's output; the other options amend it
     #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    pub from: Option<PathBuf>,
     /// The GPU's maker, by name or ID: amd, intel, nvidia, qualcomm, arm, apple, 0x1002, …
     #[arg(long)]
     vendor: Option<String>,

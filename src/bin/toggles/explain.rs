@@ -91,13 +91,12 @@ impl View {
                 })?;
                 continue;
             }
+            if place > 0 {
+                writeln!(out)?;
+            }
             let label = match adapters.len() {
                 1 => "Adapter:".to_owned(),
-                all => format!(
-                    "{}Adapter {} of {all}:",
-                    if place > 0 { "\n" } else { "" },
-                    place + 1
-                ),
+                all => format!("Adapter {} of {all}:", place + 1),
             };
             out.wrapped(
                 0,
@@ -256,7 +255,8 @@ fn verdict(decision: &Decision) -> String {
     }
 }
 
-fn entry(decision: &Decision, out: &mut Out) -> io::Result<()> {
+/// A toggle in a few lines.
+pub fn entry(decision: &Decision, out: &mut Out) -> io::Result<()> {
     out.wrapped(2, 4, title(decision, out))?;
     out.wrapped(4, 0, &decision.toggle.description)?;
     let mut parts = Vec::new();

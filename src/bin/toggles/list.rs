@@ -35,10 +35,7 @@ pub fn run(args: Args, out: &mut Out) -> Result<Status> {
     };
     let toggles = database.toggles().filter(is_wanted);
     if args.json {
-        let toggles = toggles.map(|toggle| WithRules {
-            toggle,
-            rules: database.rules(&toggle.name),
-        });
+        let toggles = toggles.map(|toggle| WithRules::new(toggle, &database));
         out.json(&toggles.collect::<Vec<_>>())?;
         return Ok(Status::Success);
     }

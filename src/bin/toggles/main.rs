@@ -1,12 +1,18 @@
 //! The `toggles` program. Each command is one file, and the logic is the library's.
 
 mod args;
+mod audit;
+mod check;
+mod completions;
+mod diff;
 mod explain;
 mod identify;
 mod input;
 mod json_lines;
 mod list;
 mod output;
+mod probe;
+mod report;
 mod resolve;
 mod show;
 mod supervise;
@@ -54,6 +60,20 @@ enum Command {
     Transform(transform::Args),
     /// Run the workarounds' test shaders on this machine's adapters
     Verify(verify::Args),
+    /// Explain this machine's adapters
+    Probe(probe::Args),
+    /// Find mistakes in a database or an overlay
+    Check(check::Args),
+    /// Say what a driver update changes, or what an edit to a database does
+    Diff(diff::Args),
+    /// List the workarounds that are fixed, unreviewed or deletable, and whom they reach
+    Audit(audit::Args),
+    /// Write the database as one HTML page that works offline
+    Report(report::Args),
+    /// Print the JSON Schema of a database, for editors
+    Schema,
+    /// Print shell completions, toggle names included
+    Completions(completions::Args),
 }
 
 /// How a command ended, if not with an error.
@@ -73,6 +93,16 @@ fn run(command: Command, out: &mut Out) -> anyhow::Result<Status> {
         Command::Identify(args) => identify::run(args, out),
         Command::Transform(args) => transform::run(args, out),
         Command::Verify(args) => verify::run(args, out),
+        Command::Probe(args) => probe::run(args, out),
+        Command::Check(args) => check::run(args, out),
+        Command::Diff(args) => diff::run(args, out),
+        Command::Audit(args) => audit::run(args, out),
+        Command::Report(args) => report::run(args, out),
+        Command::Completions(args) => completions::run(args, out),
+        Command::Schema => {
+            out.write_all(gpu_toggles::audit::json_schema().as_bytes())?;
+            Ok(Status::Success)
+        }
     }
 }
 

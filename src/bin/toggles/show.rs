@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use gpu_toggles::database::RuleInfo;
-use gpu_toggles::{AppliedBy, Named, ToggleInfo};
+use gpu_toggles::{AppliedBy, Database, Named, ToggleInfo};
 
 use crate::Status;
 use crate::args::DatabaseArgs;
@@ -25,8 +25,17 @@ pub struct Args {
 #[derive(serde::Serialize)]
 pub struct WithRules<'a> {
     #[serde(flatten)]
-    pub toggle: &'a ToggleInfo,
-    pub rules: Vec<RuleInfo<'a>>,
+    toggle: &'a ToggleInfo,
+    rules: Vec<RuleInfo<'a>>,
+}
+
+impl<'a> WithRules<'a> {
+    pub fn new(toggle: &'a ToggleInfo, database: &'a Database) -> Self {
+        Self {
+            toggle,
+            rules: database.rules(&toggle.name),
+        }
+    }
 }
 
 pub fn run(args: Args, out: &mut Out) -> Result<Status> {

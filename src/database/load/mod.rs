@@ -173,6 +173,20 @@ impl Database {
     }
 }
 
+/// Whether the file leans on the built-in toggles: it names one without describing it.
+#[cfg(all(feature = "audit", tables))]
+pub fn is_overlay(text: &str) -> bool {
+    let file = broken_limit(text)
+        .is_none()
+        .then(|| parse(text, &mut Findings::new("", text)));
+    let leans = |toggle: &schema::ToggleEntry| {
+        let built_in = read::plain(&toggle.name).and_then(|name| Database::built_in().find(&name));
+        built_in.is_some() && toggle.origin.lacks(&toggle.description, "description")
+    };
+    file.flatten()
+        .is_some_and(|file| each(&file.toggle).iter().any(|it| leans(it.get_ref())))
+}
+
 fn broken_limit(text: &str) -> Option<String> {
     if text.len() > MAX_DATABASE_BYTES {
         return Some(format!(

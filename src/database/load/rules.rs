@@ -320,10 +320,8 @@ impl Compiler<'_> {
                 true => platforms.d3d_numbering(version, vocabulary),
                 false => expected.by_shape(version),
             };
-            let (numbering, version) = match expected.convert_from_store(version) {
-                Some(converted) if shaped == Numbering::Windows => (expected, converted),
-                _ => (stated.unwrap_or(shaped), version),
-            };
+            let (numbering, version) = expected.as_written(shaped, version);
+            let numbering = stated.unwrap_or(numbering);
             match settled.replace(numbering) {
                 Some(other) if other != numbering => Err(format!(
                     "the versions are in two numberings, `{other}` and `{numbering}`"

@@ -3,10 +3,14 @@
 #![cfg(all(feature = "emit", feature = "verify"))]
 
 mod cases_gpu;
+#[cfg(feature = "cli")]
+mod field_reports;
 mod integration_gpu;
 mod interface;
 mod languages;
 mod limits;
+#[cfg(feature = "cli")]
+mod program;
 mod random;
 mod shared_corpus;
 mod support;

@@ -103,6 +103,26 @@ fn gpu_results_survive_flattening() {
 }
 
 #[test]
+fn naga_adds_no_function_that_takes_a_uniform_matrix() {
+    let wgsl = "@group(0) @binding(0) var<uniform> m: mat3x2f;
+        @group(0) @binding(1) var<storage, read_write> out: f32;
+        @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
+            let column = &m[i];
+            out = column.x + (*column)[i] + length(*column);
+        }";
+    let takes_matrix = |toggles| {
+        let bytes = write(wgsl, &toggles, Language::Spirv).unwrap().into_bytes();
+        let module = rspirv::dr::load_bytes(bytes).unwrap();
+        let types = module.types_global_values.iter();
+        let mut matrices = types.filter(|ty| ty.class.opname == "TypeMatrix");
+        let parameters = || module.functions.iter().flat_map(|f| &f.parameters);
+        matrices.any(|ty| parameters().any(|parameter| parameter.result_type == ty.result_id))
+    };
+    assert!(takes_matrix(Toggles::default()));
+    assert!(!takes_matrix(Toggles::only([Toggle::PassMatrixByPointer])));
+}
+
+#[test]
 fn a_binding_array_index_becomes_a_parameter() {
     let wgsl = BINDING_ARRAYS.replace("INDEX", "i");
     let output = rewritten(&wgsl, HANDLES);

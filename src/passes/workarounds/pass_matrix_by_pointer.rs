@@ -1,6 +1,6 @@
 //! Passes a matrix, or anything that holds one, by pointer to a copy instead of by value.
 
-use naga::{AddressSpace, FastHashMap, Function, Handle, Type, TypeInner};
+use naga::{AddressSpace, FastHashMap, Function, Handle, Type, TypeInner, VectorSize};
 
 use super::prelude::*;
 
@@ -11,6 +11,9 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(rewriter: &mut Rewriter) -> Result<(), PassError> {
+    if rewriter.module.types.iter().any(|(_, ty)| has_two_rows(ty)) {
+        rewriter.edit_all(&mut LoadBeforeIndexing)?;
+    }
     let module = &*rewriter.module;
     let mut holds_matrix = Vec::with_capacity(module.types.len());
     for (_, ty) in module.types.iter() {
@@ -31,6 +34,38 @@ fn run(rewriter: &mut Rewriter) -> Result<(), PassError> {
         return Ok(());
     }
     rewriter.edit_all(&mut edit)
+}
+
+fn has_two_rows(ty: &Type) -> bool {
+    matches!(ty.inner, TypeInner::Matrix { rows: VectorSize::Bi, .. })
+}
+
+/// To index a uniform matrix of two rows at run time, naga's SPIR-V writer adds a function that
+/// takes it by value. It needs none if the matrix is loaded first.
+struct LoadBeforeIndexing;
+
+impl Edit for LoadBeforeIndexing {
+    fn trigger(&self) -> Kinds {
+        Kinds::ACCESS
+    }
+
+    fn expression(&mut self, b: &mut Builder, _: Value, expression: &Expression) -> Option<Value> {
+        match *expression {
+            Expression::Access { base, index } => {
+                let TypeInner::Pointer { base: ty, space: AddressSpace::Uniform } = *b.ty(base) else {
+                    return None;
+                };
+                has_two_rows(&b.module().types[ty]).then(|| {
+                    b.count();
+                    let base = b.load(base);
+                    b.push(Expression::Access { base, index })
+                })
+            }
+            // What pointed into the matrix is now the value itself.
+            Expression::Load { pointer } => b.ty(pointer).pointer_space().is_none().then_some(pointer),
+            _ => None,
+        }
+    }
 }
 
 /// The position and type of each function's matrix parameters.

@@ -100,6 +100,7 @@ const RULES: &[Rule] = &[
             "snap(round(unpack2x16snorm($u)[$i2] * 32767.0) % 8.0)",
             "snap(round(unpack2x16unorm($u)[$i2] * 65535.0) % 8.0)",
             "settings.basis[$i3][$i3]",
+            "(turns[$i3][$i2] + turns[$i3].y)",
             "corner(settings.basis, $i3)",
             "corner(mat3x3(v.xyz, ($v).yzw, v.wzy), $i3)",
             "pair($u, $f).value",
@@ -316,6 +317,10 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     ("TABLE", "const TABLE = array(3u, 1u, 4u, 15u);"),
     ("HALVES", "const HALVES = array(1.5h, -0.25h);"),
+    (
+        "turns",
+        "@group(0) @binding(5) var<uniform> turns: mat3x2f;",
+    ),
     (
         "input",
         "@group(0) @binding(0) var<storage> input: array<u32, 64>;",

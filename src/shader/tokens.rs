@@ -33,36 +33,62 @@ pub(super) struct Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
+        let bytes = self.source.as_bytes();
+        let run = |from: usize, class: u8| {
+            let within = |byte: &&u8| CLASSES[usize::from(**byte)] == class;
+            from + bytes[from..].iter().take_while(within).count()
+        };
         loop {
-            let start = self.at;
-            let rest = &self.source[start..];
-            let (length, is_token) = match rest.as_bytes() {
-                [] => return None,
-                bytes @ [b' ' | b'\t'..=b'\r', ..] => {
-                    let blank = |byte: &&u8| matches!(byte, b' ' | b'\t'..=b'\r');
-                    (bytes.iter().take_while(blank).count(), false)
-                }
-                [b'/', b'/', ..] => (rest.find(ends_line).unwrap_or(rest.len()), false),
-                bytes @ [b'/', b'*', ..] => (block_comment_length(bytes), false),
-                bytes @ [b'"', ..] => (string_length(bytes), true),
-                _ => match rest.find(|c| !in_word(c)).unwrap_or(rest.len()) {
-                    0 => {
-                        let first = rest.chars().next()?;
-                        (first.len_utf8(), first.is_ascii())
+            let start = run(self.at, BLANK);
+            let mut end = run(start, WORD);
+            let mut is_token = true;
+            match bytes[end..] {
+                [] if start == end => return None,
+                [0x80.., ..] => {
+                    let rest = &self.source[end..];
+                    end += rest.find(|c| !in_word(c)).unwrap_or(rest.len());
+                    if end == start {
+                        (end, is_token) = (self.source.ceil_char_boundary(end + 1), false);
                     }
-                    length => (length, true),
-                },
-            };
-            self.at += length;
+                }
+                _ if end > start => {}
+                [b'/', b'/', ..] => {
+                    let rest = &self.source[end..];
+                    (end, is_token) = (end + rest.find(ends_line).unwrap_or(rest.len()), false);
+                }
+                [b'/', b'*', ..] => {
+                    (end, is_token) = (end + block_comment_length(&bytes[end..]), false)
+                }
+                [b'"', ..] => end += string_length(&bytes[end..]),
+                _ => end += 1,
+            }
+            self.at = end;
             if is_token {
-                let text = &rest[..length];
+                let text = &self.source[start..end];
                 return Some(Token { text, start });
             }
         }
     }
 }
+
+const BLANK: u8 = 1;
+const WORD: u8 = 2;
+
+/// The class of each ASCII character.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0_u8);
+    while byte < 0x80 {
+        classes[byte as usize] = match byte {
+            b' ' | b'\t'..=b'\r' => BLANK,
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' => WORD,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
 
 fn ends_line(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
@@ -70,7 +96,7 @@ fn ends_line(c: char) -> bool {
 
 fn in_word(c: char) -> bool {
     if c.is_ascii() {
-        c.is_ascii_alphanumeric() || c == '_'
+        CLASSES[c as usize] == WORD
     } else {
         !ends_line(c) && !matches!(c, '\u{200e}' | '\u{200f}')
     }

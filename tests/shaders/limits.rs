@@ -124,9 +124,64 @@ fn deep_types_are_refused() {
 #[test]
 fn huge_shaders_are_refused() {
     assert_refused(&" ".repeat(limits::SOURCE_BYTES + 1));
+    assert_refused(&shader("", &";".repeat(limits::FUNCTION_TOKENS)));
+    assert_refused(&repeat(limits::DECLARATIONS + 1, |n, _| {
+        format!("override o{n}: u32;")
+    }));
     assert_refused(&repeat(8000, |n, _| {
         format!("var<private> v{n}: u32; fn f{n}() {{}}")
     }));
+}
+
+#[test]
+fn a_constant_that_doubles_with_each_line_is_refused() {
+    let doubling = |count| {
+        repeat(count, |n, before| {
+            format!("const c{before} = array(c{n}, c{n});")
+        })
+    };
+    let nested = |count| {
+        shader(
+            &format!("{} const c{count} = 1;", doubling(count)),
+            "let all = c0;",
+        )
+    };
+    assert_written(&nested(8));
+    assert_refused(&nested(26));
+    assert_refused(&shader(
+        "const c = 1;",
+        &format!(
+            "{}{}",
+            "{ const c = array(c, c);".repeat(26),
+            "}".repeat(26)
+        ),
+    ));
+    let scalars = repeat(200, |n, before| {
+        format!("const k{n} = max(k{before}, k{before});")
+    });
+    assert_written(&shader(&format!("const k0 = 1; {scalars}"), ""));
+}
+
+/// Fragments of WGSL in any order, for the scanning that comes before naga's parser.
+#[test]
+fn no_text_makes_the_scanner_panic() {
+    const PIECES: &str = "enable subgroups const alias struct fn var array if else diagnostic x é \
+        \u{2028} \u{200e} \u{feff} \n \0 // /* */ \" \\ @ ( ) [ ] { } < > , ; : = . 1";
+    let pieces: Vec<_> = PIECES.split(' ').collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let words = (0..rng.usize(..12)).map(|_| {
+            [
+                *rng.choice(&pieces).unwrap(),
+                if rng.bool() { " " } else { "" },
+            ]
+            .concat()
+        });
+        let wgsl: String = words.collect();
+        if let Err(error) = write(&wgsl, &every_pass(), Language::Wgsl) {
+            assert_eq!(error.kind(), ErrorKind::Invalid, "{wgsl:?}: {error}");
+        }
+    }
 }
 
 #[test]

@@ -189,6 +189,13 @@ fn a_long_sum_is_not_written_as_deep_brackets() {
 }
 
 #[test]
+fn names_need_not_be_ascii() {
+    let output =
+        negated("override größe = 1.0;\u{2028}fn 负(π: f32) -> f32 { return -π * größe; }");
+    assert_has(&output, &["fn 负(π: f32)", "* größe"]);
+}
+
+#[test]
 fn line_endings_follow_the_input() {
     let output = negated("fn f(x: f32) -> f32 {\r\n    return -x;\r\n}\r\n");
     assert_eq!(output.matches('\n').count(), output.matches("\r\n").count());

@@ -80,7 +80,7 @@ fn write(
 
     // Nothing is handed out that cannot be read back.
     let written = Source::new("output", &text);
-    limits::measure_text(&text, written.name)
+    limits::measure_output(&text, written.name)
         .and_then(|stack| {
             stack.run(written.name, || {
                 written.parse(Capabilities::all()).map(drop)

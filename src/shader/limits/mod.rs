@@ -3,12 +3,16 @@
 //! naga recurses over expressions, blocks, types and calls, with no limit on most of them. So the
 //! text is measured first: a shader past a limit is refused, and any other gets the stack it needs.
 
+mod constants;
+mod text;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use naga::{Module, Span, TypeInner};
+use naga::{Module, TypeInner};
 
-use super::tokens::tokens;
 use super::{Error, ErrorKind};
+pub(super) use text::measure_output;
+pub(crate) use text::measure_text;
 
 /// The longest WGSL text, in bytes.
 pub const SOURCE_BYTES: usize = 8 << 20;
@@ -20,6 +24,12 @@ pub const EXPRESSION_DEPTH: usize = 4096;
 pub const BLOCK_DEPTH: usize = 1024;
 /// The deepest nesting of arrays and structs.
 pub const TYPE_DEPTH: usize = 255;
+/// The most tokens in one function. naga's parser takes time by the square of this.
+pub const FUNCTION_TOKENS: usize = 1_000_000;
+/// The most constants, overrides, structs, aliases and uses of `array`, for the same reason.
+pub const DECLARATIONS: usize = 100_000;
+/// The most values in one constant. One made of others can double with each line.
+pub const CONSTANT_VALUES: usize = 1_000_000;
 /// The most functions times module-scope variables: naga keeps a table of that size.
 pub const FUNCTIONS_TIMES_GLOBALS: usize = 50_000_000;
 
@@ -46,102 +56,6 @@ impl Stack {
             Err(Error::new(ErrorKind::Failed, name, message))
         })
     }
-}
-
-/// One open bracket.
-#[derive(Default)]
-struct Bracket {
-    /// Operators since the last separator.
-    operators: usize,
-    /// The depth of the deepest bracket among their operands.
-    inner: usize,
-    /// The depth of the deepest finished argument.
-    deepest: usize,
-    /// `<` still open: a comma may then belong to a template list, and end nothing.
-    angles: usize,
-}
-
-impl Bracket {
-    fn depth(&self) -> usize {
-        self.deepest.max(self.operators + self.inner)
-    }
-
-    fn separate(&mut self) {
-        *self = Self {
-            deepest: self.depth(),
-            ..Self::default()
-        };
-    }
-}
-
-/// Checks WGSL text against the limits, in one pass and without parsing it.
-pub(crate) fn measure_text(source: &str, name: &str) -> Result<Stack, Error> {
-    if source.len() > SOURCE_BYTES {
-        let message = format!("the shader is over the limit of {} MiB", SOURCE_BYTES >> 20);
-        return Err(Error::new(ErrorKind::Limit, name, message));
-    }
-    let (mut bracket, mut outer_brackets) = (Bracket::default(), Vec::new());
-    // The depth of the current block, and of the last statement in it with its `else if`s.
-    let (mut block, mut chain, mut outer_blocks) = (0, 0, Vec::new());
-    let (mut deepest_block, mut links, mut functions, mut globals) = (0, 0, 0_usize, 0);
-    let mut after_else = false;
-    for token in tokens(source) {
-        match token.text.as_bytes() {
-            b"(" | b"[" => {
-                bracket.operators += 1;
-                outer_brackets.push(std::mem::take(&mut bracket));
-            }
-            b")" | b"]" => {
-                if let Some(mut outer) = outer_brackets.pop() {
-                    outer.inner = outer.inner.max(bracket.depth());
-                    bracket = outer;
-                }
-            }
-            [operator @ (b'<' | b'>')] => {
-                bracket.operators += 1;
-                let change = if *operator == b'<' { 1 } else { -1 };
-                bracket.angles = bracket.angles.saturating_add_signed(change);
-            }
-            [b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' | b'.' | b'='] => {
-                bracket.operators += 1;
-            }
-            b"," if bracket.angles > 0 => {}
-            b"," | b";" => bracket.separate(),
-            b"{" => {
-                bracket.separate();
-                outer_blocks.push((block, chain));
-                block = chain + 1;
-                chain = block;
-                deepest_block = deepest_block.max(block);
-            }
-            b"}" => (block, chain) = outer_blocks.pop().unwrap_or_default(),
-            b"if" => chain = if after_else { chain + 1 } else { block },
-            b"fn" => functions += 1,
-            b"var" if block == 0 => globals += 1,
-            b"array" | b"alias" | b"const" | b"override" | b"struct" => links += 1,
-            _ => {}
-        }
-        after_else = token.text == "else";
-
-        let excess = if bracket.depth() + outer_brackets.len() > EXPRESSION_DEPTH {
-            format!("the expression is over the limit of {EXPRESSION_DEPTH} chained operators")
-        } else if block > BLOCK_DEPTH {
-            too_deep_blocks()
-        } else {
-            continue;
-        };
-        let at = Span::from(token.range()).location(source);
-        return Err(Error::limit_at(name, at, excess));
-    }
-    check_table(functions, globals, name)?;
-    // The parser recurses into brackets that are never closed, too.
-    let open: usize = outer_brackets.iter().map(Bracket::depth).sum();
-    let expression = (bracket.depth() + open).min(EXPRESSION_DEPTH);
-    Ok(Stack::new(
-        expression,
-        deepest_block,
-        links + functions + globals,
-    ))
 }
 
 /// Checks a module that has no text against the limits.

@@ -9,6 +9,8 @@ mod hazard;
 mod pass;
 mod report;
 mod rewriter;
+#[cfg(all(test, feature = "emit"))]
+mod tests;
 mod workarounds;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

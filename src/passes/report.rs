@@ -82,11 +82,17 @@ impl Report {
     /// The enabled shader workarounds that were not applied, or only in part.
     pub fn shortfalls(&self) -> Vec<Shortfall> {
         let shortfall = |toggle: Toggle| {
-            let withheld = !super::pass::runs(toggle, &self.toggles);
-            withheld.then_some(Shortfall {
+            let has_pass = super::toggles().any(|other| other == toggle);
+            let runs = has_pass && super::pass::runs(toggle, &self.toggles);
+            let reason = if has_pass && !runs {
+                NOT_REQUESTED
+            } else {
+                toggle.gap()?
+            };
+            Some(Shortfall {
                 toggle,
-                partly_applied: false,
-                reason: NOT_REQUESTED,
+                partly_applied: runs,
+                reason,
             })
         };
         self.toggles

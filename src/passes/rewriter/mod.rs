@@ -10,6 +10,7 @@ mod builder;
 mod kinds;
 mod operands;
 mod operations;
+mod overrides;
 pub mod retype;
 mod types;
 mod walk;
@@ -145,7 +146,21 @@ impl<'a> Rewriter<'a> {
             }
         }
         rewriter.edit_all(&mut walk::LocalRules { rules, trigger })?;
+        if !rewriter.module.overrides.is_empty() && !rewriter.sites.is_empty() {
+            rewriter.isolate_constants()?;
+        }
         Ok(rewriter.sites)
+    }
+
+    fn isolate_constants(&mut self) -> Result<(), PassError> {
+        for (index, id) in FunctionId::all(self.module).enumerate() {
+            if self.summaries[index].types.has_grown()
+                && let Some(mut isolate) = overrides::Isolate::for_function(id.get(self.module))
+            {
+                self.edit(id, &mut isolate)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn new(module: &'a mut Module, info: &'a ModuleInfo, toggle: Toggle) -> Self {

@@ -33,6 +33,11 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// Whether there are expressions that validation has not seen.
+    pub fn has_grown(&self) -> bool {
+        !self.appended.is_empty()
+    }
+
     /// How often `value` was read when the function was validated, if it existed then.
     pub fn use_count(&self, value: Value) -> Option<usize> {
         let info = self

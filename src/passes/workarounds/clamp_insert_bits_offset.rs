@@ -68,6 +68,11 @@ fn main(@builtin(local_invocation_index) i: u32) {
 };
 
 #[cfg(test)]
-pub const HAZARDS: &[Hazard] = &[Hazard::Msl(|line| {
-    line.contains("insert_bits(") && !line.contains("31u")
+pub const HAZARDS: &[Hazard] = &[Hazard::Spirv(|i| {
+    // naga bounds the offset in the same way in SPIR-V as in MSL, and here it can be followed.
+    let is_inside =
+        |i: Instruction| i.is(Spv::Constant) && i.raw.operands[0].unwrap_literal_bit32() < 32;
+    let is_bounded =
+        |i: Instruction| is_inside(i) || i.calls(&[Glsl450::UMin]) && is_inside(i.argument(1));
+    i.is(Spv::BitFieldInsert) && !is_bounded(i.argument(2).argument(0))
 })];

@@ -48,9 +48,5 @@ fn main(@builtin(local_invocation_index) i: u32) {
 #[cfg(test)]
 pub const HAZARDS: &[Hazard] = &[
     Hazard::Msl(|line| line.contains("tanh(") && !line.contains("select(")),
-    Hazard::Spirv(|i| {
-        i.calls(&[Glsl450::Tanh])
-            && !i.argument(0).is(Spv::Select)
-            && !i.argument(0).is(Spv::FConvert)
-    }),
+    Hazard::Spirv(|i| i.calls(&[Glsl450::Tanh]) && !i.argument(0).is(Spv::Select)),
 ];

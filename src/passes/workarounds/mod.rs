@@ -37,7 +37,6 @@ macro_rules! register {
         /// Kept apart, so that a program which never verifies a driver does not link them.
         pub(super) const CASES: &[prelude::Case] = &[$($name::CASE),*];
         #[cfg(all(test, feature = "emit"))]
-        #[allow(dead_code)]
         pub(super) const HAZARDS: &[&[prelude::Hazard]] = &[$($name::HAZARDS),*];
     };
 }

@@ -142,7 +142,9 @@ fn origin(
         Expression::Access { base, index } => {
             // naga takes every parameter to be non-uniform. Turning a uniform index into one would
             // ask the device for a feature that the shader did not need.
-            caller.info(uniformity?)[index].uniformity.non_uniform_result?;
+            caller.info(uniformity?)[index]
+                .uniformity
+                .non_uniform_result?;
             global(base).map(Origin::Indexed)
         }
         _ => global(argument).map(Origin::Global),

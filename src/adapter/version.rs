@@ -196,8 +196,7 @@ impl FromStr for Version {
         let lower = text.trim().to_ascii_lowercase().replace(".q", ".");
         let bare = lower
             .strip_prefix("mesa")
-            .unwrap_or(&lower)
-            .trim_start_matches([' ', '-']);
+            .map_or(&*lower, |rest| rest.trim_start_matches([' ', '-']));
         let mali = Self::at_start_of_mali(bare.strip_prefix("v1.").unwrap_or(bare));
         let dotted = || {
             let (version, rest) = Self::at_start(bare.strip_prefix('v').unwrap_or(bare))?;

@@ -10,7 +10,7 @@ use crate::database::{Condition, Database, Effect, Rule, ToggleId, Truth};
 use crate::resolve::evaluate::by_rules;
 
 /// The most rules that are matched for one toggle. The built-in ones need a few thousand at most.
-const MAX_STEPS: usize = 20_000_000;
+const MAX_STEPS: usize = 2_000_000;
 
 /// The most facts on which one answer may hang, which bounds the recursion.
 const MAX_DEPTH: usize = 200;

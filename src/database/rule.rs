@@ -102,6 +102,10 @@ impl Rule {
         self.platforms(vocabulary)?.systems.only()
     }
 
+    pub(crate) fn is_overlaid(&self) -> bool {
+        self.file > 0
+    }
+
     /// Whether it singles out hardware or a driver, and is not about a whole back end.
     pub(crate) fn is_particular(&self) -> bool {
         use Condition::*;

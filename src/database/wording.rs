@@ -25,6 +25,8 @@ pub struct RuleInfo<'a> {
     pub line: usize,
     /// Whether that file was read at run time.
     pub loaded: bool,
+    /// Whether that file is an overlay.
+    pub overlaid: bool,
 }
 
 impl Database {
@@ -34,11 +36,6 @@ impl Database {
         let mut rules: Vec<&Rule> = rules.iter().collect();
         rules.sort_by_key(|rule| (rule.file, rule.line));
         rules.into_iter().map(|rule| self.rule_info(rule)).collect()
-    }
-
-    /// Whether the rule's file was read at run time: the built-in one's name is compiled in.
-    pub(crate) fn is_loaded(&self, rule: &Rule) -> bool {
-        matches!(self.files[rule.file], std::borrow::Cow::Owned(_))
     }
 
     pub(crate) fn rule_info<'a>(&'a self, rule: &'a Rule) -> RuleInfo<'a> {
@@ -59,7 +56,9 @@ impl Database {
             unconfirmed: rule.unconfirmed,
             file: &self.files[rule.file],
             line: rule.line,
-            loaded: self.is_loaded(rule),
+            // The built-in file's name is compiled in.
+            loaded: matches!(self.files[rule.file], std::borrow::Cow::Owned(_)),
+            overlaid: rule.is_overlaid(),
         }
     }
 

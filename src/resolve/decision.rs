@@ -117,12 +117,12 @@ impl<'a> Resolution<'a, '_> {
         self.decisions_with(|_| true)
     }
 
-    /// As [`Self::relevant_decisions`], where that rule was loaded at run time or singles out
+    /// As [`Self::relevant_decisions`], where that rule is an overlay's or singles out
     /// hardware or a driver. While the vendor is unknown nearly all of those may hold, so none counts.
     pub fn notable_decisions(&self) -> impl Iterator<Item = Decision<'a>> {
         let has_vendor = self.known.platforms.vendors.only_index().is_some();
         self.decisions_with(move |rule| {
-            self.database.is_loaded(rule)
+            rule.is_overlaid()
                 || rule.is_particular() && (has_vendor || self.holds(rule) == Truth::True)
         })
     }

@@ -78,6 +78,8 @@ impl Fix {
             let is_upper = rule.effect.is_on() == (place < rule.when.len());
             let bounds = ranges
                 .iter()
+                // One release that was reported says nothing of the next.
+                .filter(|range| !is_upper || range.low != range.high)
                 .filter_map(|range| if is_upper { range.high } else { range.low });
             fixes.extend(bounds.map(|Bound { version, inclusive }| Self {
                 software,

@@ -46,7 +46,7 @@ impl<'a> Iterator for Tokens<'a> {
             let mut is_token = true;
             match bytes[end..] {
                 [] if start == end => return None,
-                [0x80.., ..] => {
+                [0x80..=0xff, ..] => {
                     let rest = &self.source[end..];
                     end += rest.find(|c| !in_word(c)).unwrap_or(rest.len());
                     if end == start {

@@ -19,24 +19,41 @@ fn whole_adapter(rows: &[Value], rng: &mut Rng) -> Value {
             (_, None) => rng.u32(..70).into(),
         };
     }
-    let devices = vocabulary.architectures.iter().filter(|it| adapter["vendor_id"] == it.vendor.0);
+    let devices = vocabulary
+        .architectures
+        .iter()
+        .filter(|it| adapter["vendor_id"] == it.vendor.0);
     let devices: Vec<_> = devices.flat_map(|it| it.devices.iter()).collect();
     if let Some((low, high)) = rng.choice(devices).filter(|_| rng.bool()) {
         adapter["device_id"] = rng.u32(low.0..=high.0).into();
     }
     adapter["device_type"] = rng.choice(["discrete", "integrated", "cpu"]).into();
-    let names = ["Adreno (TM) 650", "Intel(R) Iris(R) Xe Graphics", "ANGLE (Mali-G78, OpenGL ES 3.2)", "GPU"];
+    let names = [
+        "Adreno (TM) 650",
+        "Intel(R) Iris(R) Xe Graphics",
+        "ANGLE (Mali-G78, OpenGL ES 3.2)",
+        "GPU",
+    ];
     adapter["name"] = rng.choice(names).into();
     adapter
 }
 
 fn with_holes(whole: &Value, rng: &mut Rng) -> Value {
     let (mut part, chance) = (whole.clone(), rng.f32());
-    part["facts"].as_object_mut().unwrap().retain(|_, _| rng.f32() > chance);
-    part.as_object_mut().unwrap().retain(|_, _| rng.f32() > chance * chance);
+    part["facts"]
+        .as_object_mut()
+        .unwrap()
+        .retain(|_, _| rng.f32() > chance);
+    part.as_object_mut()
+        .unwrap()
+        .retain(|_, _| rng.f32() > chance * chance);
     // A shorter version stands for more releases. NVIDIA's and Intel's need all of their fields.
-    if let (Some((short, _)), 3 | 6) = (whole["driver_version"].as_str().and_then(|it| it.rsplit_once('.')), whole["driver_id"].as_u64().unwrap_or(0))
-        && part.get("driver_version").is_some()
+    if let (Some((short, _)), 3 | 6) = (
+        whole["driver_version"]
+            .as_str()
+            .and_then(|it| it.rsplit_once('.')),
+        whole["driver_id"].as_u64().unwrap_or(0),
+    ) && part.get("driver_version").is_some()
         && part.get("driver_id").is_some()
         && rng.bool()
     {
@@ -48,7 +65,11 @@ fn with_holes(whole: &Value, rng: &mut Rng) -> Value {
 fn random_requests(rng: &mut Rng) -> Requests {
     (0..rng.usize(..40)).fold(Requests::default(), |requests, _| {
         let toggle = Toggle::ALL[rng.usize(..Toggle::ALL.len())];
-        if rng.bool() { requests.enable(toggle) } else { requests.disable(toggle) }
+        if rng.bool() {
+            requests.enable(toggle)
+        } else {
+            requests.disable(toggle)
+        }
     })
 }
 
@@ -59,14 +80,23 @@ fn what_is_decided_holds_for_every_completion() {
     for _ in 0..10_000 {
         let (whole, requests) = (whole_adapter(&rows, &mut rng), random_requests(&mut rng));
         let part = with_holes(&whole, &mut rng);
-        let [of_part, of_whole] = [&part, &whole].map(|it| resolve_with(&adapter(it.clone()), &requests));
+        let [of_part, of_whole] =
+            [&part, &whole].map(|it| resolve_with(&adapter(it.clone()), &requests));
         for &toggle in Toggle::ALL {
             if of_part.assumed().contains(toggle) {
                 assumptions += 1;
                 let is_harmless = toggle.info().kind == Kind::Workaround && !toggle.is_lossy();
-                assert_eq!(of_part.contains(toggle), is_harmless, "{toggle} by assumption: {part}");
+                assert_eq!(
+                    of_part.contains(toggle),
+                    is_harmless,
+                    "{toggle} by assumption: {part}"
+                );
             } else {
-                assert_eq!(of_part.contains(toggle), of_whole.contains(toggle), "{toggle}: {part} of {whole}");
+                assert_eq!(
+                    of_part.contains(toggle),
+                    of_whole.contains(toggle),
+                    "{toggle}: {part} of {whole}"
+                );
                 assert!(!of_part.forced().contains(toggle) || of_whole.forced().contains(toggle));
             }
         }
@@ -80,12 +110,22 @@ fn a_driver_alone_decides_as_on_each_of_its_platforms() {
     let vocabulary = Vocabulary::built_in();
     for Driver { id, systems, .. } in &vocabulary.drivers[1..] {
         let alone = gpu_toggles::resolve(&adapter(json!({ "driver_id": id.0 })));
-        for (os, vendor) in systems.iter().flat_map(|os| vocabulary.vendors.iter().map(move |it| (os, it))) {
-            let whole = adapter(json!({ "driver_id": id.0, "backend": "vulkan", "os": os, "vendor_id": vendor.id.0 }));
+        for (os, vendor) in systems
+            .iter()
+            .flat_map(|os| vocabulary.vendors.iter().map(move |it| (os, it)))
+        {
+            let whole = adapter(
+                json!({ "driver_id": id.0, "backend": "vulkan", "os": os, "vendor_id": vendor.id.0 }),
+            );
             if whole.is_consistent(vocabulary) {
                 let whole = gpu_toggles::resolve(&whole);
-                let mut decided = Toggle::ALL.iter().filter(|it| !alone.assumed().contains(**it));
-                assert_eq!(decided.find(|it| alone.contains(**it) != whole.contains(**it)), None);
+                let mut decided = Toggle::ALL
+                    .iter()
+                    .filter(|it| !alone.assumed().contains(**it));
+                assert_eq!(
+                    decided.find(|it| alone.contains(**it) != whole.contains(**it)),
+                    None
+                );
             }
         }
     }
@@ -115,9 +155,15 @@ fn the_order_of_the_file_changes_nothing() {
         for _ in 0..300 {
             let adapter = adapter(with_holes(&whole_adapter(&rows, &mut rng), &mut rng));
             let requests = random_requests(&mut rng);
-            assert_eq!(database.resolve(&adapter, &requests).toggles(), resolve_with(&adapter, &requests));
+            assert_eq!(
+                database.resolve(&adapter, &requests).toggles(),
+                resolve_with(&adapter, &requests)
+            );
         }
-        assert_eq!(gpu_toggles::audit::diff(Database::built_in(), &database).unwrap(), []);
+        assert_eq!(
+            gpu_toggles::audit::diff(Database::built_in(), &database).unwrap(),
+            []
+        );
     }
 }
 
@@ -127,8 +173,18 @@ fn the_built_in_tables_are_the_file_as_loaded_at_run_time() {
     assert!(loaded == *Database::built_in());
     for row in dawn_rows() {
         let (adapter, requests) = (adapter(row["adapter"].clone()), row_requests(&row));
-        let (resolution, toggles) = (loaded.resolve(&adapter, &requests), resolve_with(&adapter, &requests));
-        assert_eq!(names(resolution.enabled()), toggles.enabled().iter().map(Toggle::name).collect::<Vec<_>>());
+        let (resolution, toggles) = (
+            loaded.resolve(&adapter, &requests),
+            resolve_with(&adapter, &requests),
+        );
+        assert_eq!(
+            names(resolution.enabled()),
+            toggles
+                .enabled()
+                .iter()
+                .map(Toggle::name)
+                .collect::<Vec<_>>()
+        );
         assert_eq!(resolution.fingerprint(), toggles.fingerprint());
     }
 }
@@ -139,12 +195,22 @@ fn the_reasons_agree_with_the_sets() {
     let (rows, mut rng) = (dawn_rows(), Rng::with_seed(3));
     for _ in 0..150 {
         let adapter = adapter(with_holes(&whole_adapter(&rows, &mut rng), &mut rng));
-        for decision in Database::built_in().resolve(&adapter, &Requests::default()).decisions() {
+        for decision in Database::built_in()
+            .resolve(&adapter, &Requests::default())
+            .decisions()
+        {
             let rule = decision.rule();
             if decision.assumed {
-                assert!(rule.unwrap().holds == Truth::Unknown && !decision.hangs_on.is_empty(), "{decision:?}");
+                assert!(
+                    rule.unwrap().holds == Truth::Unknown && !decision.hangs_on.is_empty(),
+                    "{decision:?}"
+                );
             } else {
-                assert_eq!(decision.enabled, rule.is_some_and(|it| it.rule.effect.is_on()), "{decision:?}");
+                assert_eq!(
+                    decision.enabled,
+                    rule.is_some_and(|it| it.rule.effect.is_on()),
+                    "{decision:?}"
+                );
             }
         }
     }

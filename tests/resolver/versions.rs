@@ -21,7 +21,18 @@ fn versions_read_as_people_type_them() {
     ] {
         assert_eq!(text.parse::<Version>().unwrap().to_string(), clean);
     }
-    for text in ["", "mesa", "25,2", "25..2", "1.2.3.4.5", "25.2 25.3", "25.2b", "99999999999", "-1", "r"] {
+    for text in [
+        "",
+        "mesa",
+        "25,2",
+        "25..2",
+        "1.2.3.4.5",
+        "25.2 25.3",
+        "25.2b",
+        "99999999999",
+        "-1",
+        "r",
+    ] {
         assert!(text.parse::<Version>().is_err(), "{text}");
     }
 }
@@ -31,10 +42,22 @@ fn mesas_versions_sort_as_semver_does() {
     let mut rng = Rng::with_seed(4);
     let mut random = || {
         let suffix = rng.choice(["", "", "-devel", "-rc1", "-rc2"]).unwrap();
-        semver::Version::parse(&format!("{}.{}.{}{suffix}", rng.u8(24..26), rng.u8(9..11), rng.u8(..2))).unwrap()
+        semver::Version::parse(&format!(
+            "{}.{}.{}{suffix}",
+            rng.u8(24..26),
+            rng.u8(9..11),
+            rng.u8(..2)
+        ))
+        .unwrap()
     };
     for _ in 0..2000 {
         let (a, b) = (random(), random());
-        assert_eq!(Version::try_from(&a).unwrap().cmp(&Version::try_from(&b).unwrap()), a.cmp(&b), "{a} {b}");
+        assert_eq!(
+            Version::try_from(&a)
+                .unwrap()
+                .cmp(&Version::try_from(&b).unwrap()),
+            a.cmp(&b),
+            "{a} {b}"
+        );
     }
 }

@@ -107,12 +107,27 @@ const ARRAY_CONSTRUCTOR: Report = Report {
     has_construct: |glsl| has(glsl, "[4](seed"),
 };
 
-const REPORTS: [Report; 5] = [
+const EMPTY_BIT_FIELD: Report = Report {
+    toggle: "guard_extract_bits_zero_count",
+    adapter: "--backend metal --vendor apple",
+    target: "--to msl",
+    wgsl: "
+        @group(0) @binding(0) var<storage, read_write> output: vec2u;
+        @group(0) @binding(1) var<uniform> raw: vec4u;
+        @compute @workgroup_size(1) fn main() {
+            let none = raw.z;
+            output = vec2(raw.x, extractBits(raw.y, 20u, none));
+        }",
+    has_construct: |msl| has(msl, "metal::min(20u, 32u), metal::min(none, "),
+};
+
+const REPORTS: [Report; 6] = [
     STRUCT_VALUES,
     SMALL_ARRAY,
     VECTOR_STORE,
     TANH,
     ARRAY_CONSTRUCTOR,
+    EMPTY_BIT_FIELD,
 ];
 
 impl Report {

@@ -154,7 +154,7 @@ fn unwrapped(first_column: usize, body: &str) -> String {
                 .get(row + 1)
                 .is_some_and(|next| next.starts_with(is_number));
         let is_cut = width(row) == edge || goes_on && !is_pretty;
-        if !is_cut {
+        if !is_cut && (row + 1 < lines.len() || body.ends_with('\n')) {
             joined.push('\n');
         }
     }

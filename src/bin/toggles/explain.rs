@@ -137,7 +137,7 @@ fn overview(
     let section = |decision: &Decision| match decision.rule() {
         _ if decision.request.is_some() => Some(1),
         Some(_) if decision.assumed && !decision.enabled => all.then_some(6),
-        Some(rule) if !rule.particular && !rule.rule.loaded => all.then_some(5),
+        Some(rule) if !rule.particular && !rule.rule.overlaid => all.then_some(5),
         Some(_) if decision.assumed => Some(2),
         Some(_) if decision.enabled => Some(0),
         Some(_) => Some(3),

@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::Status;
 use crate::args::DatabaseArgs;
 use crate::output::{self, Out};
+use crate::probe::{NO_ADAPTERS, machine_adapters};
 use crate::supervise::Supervisor;
 
 #[derive(clap::Args)]
@@ -76,10 +77,7 @@ pub fn run(args: Args, out: &mut Out) -> Result<Status> {
             out,
         );
     }
-    ensure!(
-        !adapters.is_empty(),
-        "this machine has no Vulkan, Metal, D3D12 or GL adapter"
-    );
+    ensure!(!adapters.is_empty(), NO_ADAPTERS);
 
     let mut status = Status::Success;
     for (index, live) in adapters.iter().enumerate() {
@@ -88,7 +86,7 @@ pub fn run(args: Args, out: &mut Out) -> Result<Status> {
             .iter()
             .filter(|it| it.get_info().backend == backend)
             .count();
-        let adapter = Adapter::identify(&live.get_info(), database.vocabulary()).on_this_machine();
+        let adapter = Adapter::probe(live, database.vocabulary());
         let predicted = database.resolve(&adapter, &Requests::default()).toggles();
         let trials = try_all((backend, place), &toggles, predicted, args.timeout)?;
         if trials.iter().any(Trial::is_finding) {
@@ -109,12 +107,6 @@ pub fn run(args: Args, out: &mut Out) -> Result<Status> {
         out.flush()?;
     }
     Ok(status)
-}
-
-fn machine_adapters() -> Vec<wgpu::Adapter> {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
 }
 
 /// Each case has two runs: with its pass off, then on.

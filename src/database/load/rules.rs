@@ -285,7 +285,9 @@ impl Compiler<'_> {
         let key = entry.version.as_ref()?;
         let vocabulary = &self.database.vocabulary;
         let usual = |numberings: Set<Numbering>| numberings.without(Numbering::MaliG.into()).only();
-        let is_d3d = !platforms.backends.is_empty() && platforms.backends.is_within(Backend::D3D);
+        let is_d3d = !platforms.backends.is_empty()
+            && platforms.backends.is_within(Backend::D3D)
+            && platforms.drivers.meets(Set::NONE);
         let own = usual(platforms.vendors_own_numberings(vocabulary));
         let implied = match platforms.drivers == Set::ANY {
             true => own.filter(|_| platforms.vendors != Set::ANY),

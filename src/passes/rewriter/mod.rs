@@ -216,7 +216,6 @@ impl<'a> Rewriter<'a> {
 
     /// Starts afresh after a stage has added, removed or directly edited functions. The module
     /// must be well typed at this point.
-    #[allow(dead_code)]
     pub fn rescan(&mut self) -> Result<(), PassError> {
         let statements = Kinds::possible_statements(self.module);
         self.summaries.clear();

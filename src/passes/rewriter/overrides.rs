@@ -55,7 +55,12 @@ impl Edit for Isolate {
         Some(match Index::of(expression).filter(|_| !is_scalar) {
             None => alone(b, |b| b.push(expression.clone())),
             Some((base, Index::Fixed(index))) => alone(b, |b| b.part(base, index)),
-            Some((base, Index::Computed(index))) if let Expression::Literal(literal) = b[index] && let Ok(index) = literal.try_into() => alone(b, |b| b.part(base, index)),
+            Some((base, Index::Computed(index)))
+                if let Expression::Literal(literal) = b[index]
+                    && let Ok(index) = literal.try_into() =>
+            {
+                alone(b, |b| b.part(base, index))
+            }
             // Through a variable, the index is no constant.
             Some((base, Index::Computed(index))) => {
                 let ty = b.ty_handle(index);

@@ -7,6 +7,23 @@ fn case(toggle: Toggle) -> &'static str {
 }
 
 #[test]
+fn the_database_and_the_manual_list_exactly_the_registered_passes() {
+    let manual = include_str!("../../../docs/passes.md");
+    for &toggle in Toggle::ALL {
+        let has_pass = crate::passes::case(toggle).is_some();
+        assert_eq!(
+            toggle.applied_by() == crate::AppliedBy::Pass,
+            has_pass,
+            "{toggle}"
+        );
+        assert!(
+            !has_pass || manual.contains(&format!("`{toggle}`")),
+            "{toggle}"
+        );
+    }
+}
+
+#[test]
 fn before_and_after() {
     for toggle in crate::passes::toggles() {
         let before = case(toggle);

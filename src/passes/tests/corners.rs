@@ -29,6 +29,7 @@ const BODIES: &[&str] = &[
     "r = vec4(reflect(vec2(f, 1.0), vec2(0.0, 1.0)), reflect(vec3(f), vec3(0.0, 1.0, 0.0)).xy);",
     "r = round(1000 * vec4(tanh(f), tanh(vec2(f * 100, f * -100)), f32(tanh(f16(f) * 8))));",
     "r = vec4f(insertBits(vec4(5u), vec4(w), u * 4, 12)) + f32(insertBits(i, 0, u * 32, 0));",
+    "r = vec4f(extractBits(vec4(w), u * 8, u - 1)) + f32(extractBits(i, u * 32, 0)) + f32(extractBits(i, u, 4)) + f32(extractBits(w, 8, u * 8));",
     "r = vec4f(vec4(u == NOTHING, 0 == w, vec2(u - 1, u) == vec2u()));",
     "r = vec4f(vec4(u, 0, 1, w) == vec4(0, 0, 1, 0));",
     "r.x = subgroupShuffle(f, u - 1) + subgroupShuffleXor(f, 0u) + subgroupBroadcast(f, 0u);",
@@ -154,7 +155,10 @@ fn gpu_results_are_the_same_bits_once_and_twice_rewritten() {
     let mut compare = |name: &str, operands, bodies: &[&str], toggles: &Toggles| {
         let wgsl = shader(operands, bodies);
         let once = text(&wgsl, toggles, Language::Wgsl).unwrap();
-        let run = |wgsl, toggles| { let t = std::time::Instant::now(); let r = gpu.execute(wgsl, &input, toggles).unwrap_or_else(|error| panic!("{name}: {error}\n{wgsl}")); eprintln!("TIME {name} {} {:?}", bodies.len(), t.elapsed()); r };
+        let run = |wgsl, toggles| {
+            let result = gpu.execute(wgsl, &input, toggles);
+            result.unwrap_or_else(|error| panic!("{name}: {error}\n{wgsl}"))
+        };
         let none = Toggles::default();
         let expected = run(&wgsl, &none);
         for result in [run(&wgsl, toggles), run(&once, toggles)] {
@@ -167,7 +171,10 @@ fn gpu_results_are_the_same_bits_once_and_twice_rewritten() {
         }
     };
     for operands in OPERANDS {
-        for bodies in bodies(operands).chunks(10) { compare("all", operands, bodies, &every_pass()); }
+        // A software driver's compiler takes far longer on one large shader.
+        for bodies in bodies(operands).chunks(10) {
+            compare("all", operands, bodies, &every_pass());
+        }
     }
     let at_work: Vec<_> = BODIES
         .iter()

@@ -1,5 +1,6 @@
 //! Keeps the offset of `insertBits` below the width of its operand, where naga lets it equal that.
 
+use super::bit_field;
 use super::prelude::*;
 
 pub const PASS: Pass = Pass {
@@ -20,27 +21,11 @@ fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
     else {
         return None;
     };
-    let width = 8 * u32::from(b.ty(arg).scalar_width()?);
-    let is_inside = |value| {
-        b.is_constant(value, |literal| {
-            u32::try_from(literal).is_ok_and(|n| n < width)
-        })
-    };
-    match b[offset] {
-        Expression::Math {
-            fun: Math::Min,
-            arg1: Some(limit),
-            ..
-        } if is_inside(limit) => return None,
-        _ if is_inside(offset) => return None,
-        _ => {}
+    let width = bit_field::width(b, arg)?;
+    if bit_field::is_bounded(b, offset, Math::Min, |offset| offset < width) {
+        return None;
     }
-    // The count is cut first: moving the offset alone would turn inserting nothing into a write.
-    let (end, last) = (b.u32(width), b.u32(width - 1));
-    let start = b.math(Math::Min, &[offset, end]);
-    let room = b.binary(end, Op::Subtract, start);
-    let count = b.math(Math::Min, &[count, room]);
-    let offset = b.math(Math::Min, &[offset, last]);
+    let (offset, count) = bit_field::inside(b, width, offset, count);
     Some(b.math(fun, &[arg, bits, offset, count]))
 }
 
@@ -69,10 +54,6 @@ fn main(@builtin(local_invocation_index) i: u32) {
 
 #[cfg(test)]
 pub const HAZARDS: &[Hazard] = &[Hazard::Spirv(|i| {
-    // naga bounds the offset in the same way in SPIR-V as in MSL, and here it can be followed.
-    let is_inside =
-        |i: Instruction| i.is(Spv::Constant) && i.raw.operands[0].unwrap_literal_bit32() < 32;
-    let is_bounded =
-        |i: Instruction| is_inside(i) || i.calls(&[Glsl450::UMin]) && is_inside(i.argument(1));
-    i.is(Spv::BitFieldInsert) && !is_bounded(i.argument(2).argument(0))
+    i.is(Spv::BitFieldInsert)
+        && !bit_field::is_emitted_bounded(i.argument(2), Glsl450::UMin, |offset| offset < 32)
 })];

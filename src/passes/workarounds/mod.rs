@@ -3,6 +3,7 @@
 
 #![cfg_attr(all(test, not(feature = "emit")), allow(dead_code))]
 
+mod bit_field;
 mod lane_store;
 mod normalized;
 mod sample_compare;
@@ -72,6 +73,7 @@ register! {
     metal_polyfill_unpack_2x16_unorm,
     metal_polyfill_bool_vec_dynamic_store,
     clamp_insert_bits_offset,
+    guard_extract_bits_zero_count,
     limit_tanh_argument,
     d3d12_polyfill_reflect_vec2_f32,
     fxc_select_dynamic_vector_store,

@@ -54,16 +54,7 @@ fn tables(database: &Database) -> String {
             quote!(Database { $($field: #$field),* })
         }};
     }
-    baked!(
-        vocabulary,
-        toggles,
-        rules,
-        names,
-        files,
-        safe_values,
-        buckets
-    )
-    .to_string()
+    baked!(vocabulary, toggles, rules, names, files, safe_values, index).to_string()
 }
 
 fn toggle_enum(database: &Database) -> Result<String, std::fmt::Error> {

@@ -56,7 +56,7 @@ fn jobs() -> Vec<Job> {
         calls: plain.len(),
         work: Box::new(move || {
             for (adapter, _) in &plain {
-                black_box(resolve(adapter));
+                black_box(&resolve(adapter));
             }
         }),
     };
@@ -72,7 +72,7 @@ fn jobs() -> Vec<Job> {
                     let names = names.iter().map(String::as_str);
                     requests.add_named(names, on, database).unwrap();
                 }
-                black_box(resolve_with(adapter, &requests));
+                black_box(&resolve_with(adapter, &requests));
             }
         }),
     };
@@ -91,7 +91,7 @@ fn jobs() -> Vec<Job> {
             peer: "",
             calls: 1,
             work: Box::new(move || {
-                black_box(resolve(&(&info).into()));
+                black_box(&resolve(&(&info).into()));
             }),
         }
     });

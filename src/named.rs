@@ -189,6 +189,12 @@ impl<T> PartialEq for Set<T> {
 
 impl<T> Eq for Set<T> {}
 
+impl<T> std::hash::Hash for Set<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
 impl<T> fmt::Debug for Set<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Set({:#b})", self.0)

@@ -1,7 +1,9 @@
 //! What follows from what is stated about an adapter.
 
-use super::vocabulary::Architectures;
-use super::{Adapter, Architecture, Backend, Driver, Numbering, Os, Vendor, Version, Vocabulary};
+use super::{
+    Adapter, Architecture, Architectures, Backend, Driver, Numbering, Os, Vendor, Version,
+    Vocabulary,
+};
 use crate::named::Set;
 
 /// The back ends, systems, vendors and drivers that an adapter may have.
@@ -22,6 +24,7 @@ impl Platforms {
     };
 
     /// As stated, with nothing inferred.
+    #[inline]
     pub fn of(adapter: &Adapter, vocabulary: &Vocabulary) -> Self {
         let drivers = match adapter.driver {
             _ if !adapter.backend.contains(Backend::Vulkan) => Set::NONE,
@@ -38,11 +41,20 @@ impl Platforms {
         }
     }
 
-    fn is_settled(&self) -> bool {
-        self.backends.only_index().is_some()
-            && self.systems.only_index().is_some()
-            && self.vendors.only_index().is_some()
-            && self.drivers.only_index().is_some()
+    /// What is stated stands, even against the vocabulary: some drivers report another's ID.
+    fn inferred(self, vocabulary: &Vocabulary) -> Self {
+        let whatever_the_vendor = || {
+            let any = Self {
+                vendors: Set::ANY,
+                ..self
+            };
+            Some(Self {
+                vendors: self.vendors,
+                ..any.narrowed(vocabulary)?
+            })
+        };
+        let narrowed = self.narrowed(vocabulary).or_else(whatever_the_vendor);
+        narrowed.unwrap_or(self)
     }
 
     /// Only the values that occur in some real combination, or `None` if there is no such one.
@@ -148,64 +160,35 @@ pub(crate) struct Known<'a> {
 }
 
 impl<'a> Known<'a> {
+    #[inline(always)]
     pub fn infer(adapter: &'a Adapter, vocabulary: &'a Vocabulary) -> Self {
-        let stated = Platforms::of(adapter, vocabulary);
-        if stated.is_settled() {
-            return Self::on(stated, adapter, vocabulary);
+        let mut platforms = Platforms::of(adapter, vocabulary);
+        let has_driver = adapter.driver.is_some() || !adapter.backend.contains(Backend::Vulkan);
+        let has_backend = adapter.backend.only_index().is_some();
+        if !(has_backend && has_driver && adapter.os.is_some() && adapter.vendor.is_some()) {
+            platforms = platforms.inferred(vocabulary);
         }
-        // What is stated stands, even against the vocabulary: some drivers report another's ID.
-        let platforms = stated.narrowed(vocabulary).or_else(|| {
-            let whatever_the_vendor = Platforms {
-                vendors: Set::ANY,
-                ..stated
-            };
-            Some(Platforms {
-                vendors: stated.vendors,
-                ..whatever_the_vendor.narrowed(vocabulary)?
-            })
-        });
-        Self::on(platforms.unwrap_or(stated), adapter, vocabulary)
+        Self::on(platforms, adapter, vocabulary)
     }
 
     /// `adapter` on `platforms`, with nothing more inferred about those.
+    #[inline(always)]
     pub fn on(platforms: Platforms, adapter: &'a Adapter, vocabulary: &'a Vocabulary) -> Self {
-        let mut known = Self {
+        let index = &vocabulary.architecture_index;
+        let architectures = match (platforms.vendors.only_index(), adapter.device) {
+            _ if platforms.vendors == Set::UNNAMED => (0, 0),
+            (Some(vendor), Some(device)) => {
+                let exact = index.of_device(vendor, device);
+                (exact, exact)
+            }
+            (vendor, _) => index.without_device(vendor, adapter.architecture),
+        };
+        Self {
             adapter,
             vocabulary,
             platforms,
-            architectures: (0, 0),
-        };
-        known.architectures = match adapter.device.zip(known.vendor().map(|vendor| vendor.id)) {
-            Some((device, vendor)) => {
-                let exact = vocabulary.architectures_of(vendor, device);
-                (exact, exact)
-            }
-            None => known.architectures_without_device(),
-        };
-        known
-    }
-
-    /// Architectures may overlap, so knowing one of them can settle others or leave them open.
-    fn architectures_without_device(&self) -> (Architectures, Architectures) {
-        let vendor = self.vendor().map(|vendor| vendor.id);
-        if vendor.is_none() && self.platforms.vendors == Set::UNNAMED {
-            return (0, 0);
+            architectures,
         }
-        let all = self.vocabulary.architectures.iter().enumerate();
-        let vendors = all.filter(|(_, entry)| vendor.is_none_or(|id| entry.vendor == id));
-        let possible = vendors.fold(0, |set, (place, _)| set | 1 << place);
-        let stated = self
-            .adapter
-            .architecture
-            .and_then(|place| 1u128.checked_shl(place.0));
-        if let Some(stated) = stated.filter(|stated| stated & possible != 0) {
-            let sets = self.vocabulary.segments.iter().map(|&(_, set)| set);
-            let overlapping = sets.filter(|set| set & stated != 0).map(|set| (set, set));
-            return overlapping
-                .reduce(|a, b| (a.0 & b.0, a.1 | b.1))
-                .unwrap_or((stated, stated));
-        }
-        (0, possible)
     }
 
     /// Whether its driver has a version in `numbering`, or may have.

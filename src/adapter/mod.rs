@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of toggles.
 
+mod architectures;
 #[cfg(tables)]
 mod describe;
 #[cfg(tables)]
@@ -17,6 +18,7 @@ mod summary;
 mod version;
 pub(crate) mod vocabulary;
 
+pub(crate) use architectures::{ArchitectureIndex, Architectures};
 #[cfg(tables)]
 pub use describe::{BadDescription, Description};
 #[cfg(live_vulkan)]

@@ -1,7 +1,9 @@
 //! The vendors, drivers, architectures and facts that have names.
 
 use super::ids::parse_number;
-use super::{DeviceId, DriverId, FactId, Numbering, Os, VendorId};
+use super::{
+    ArchitectureIndex, Architectures, DeviceId, DriverId, FactId, Numbering, Os, VendorId,
+};
 use crate::named::{Set, named_enum};
 use crate::text::{List, Text, UnknownName, canonical};
 
@@ -91,12 +93,6 @@ pub struct Fact {
     pub vulkan: List<Text>,
 }
 
-/// A set of architectures, by their places in a [`Vocabulary`].
-pub(crate) type Architectures = u128;
-
-/// From this vendor and device ID up to the next segment's, GPUs are of these architectures.
-pub(crate) type Segment = (u64, Architectures);
-
 /// The vendors, drivers, architectures and facts that a database knows.
 ///
 /// A file loaded at run time only appends to these lists, so a place in one stays valid.
@@ -113,7 +109,7 @@ pub struct Vocabulary {
     /// The facts.
     pub facts: List<Fact>,
     #[doc(hidden)]
-    pub segments: List<Segment>,
+    pub architecture_index: ArchitectureIndex,
 }
 
 impl<T> Set<T> {
@@ -181,10 +177,6 @@ pub(crate) fn place_of<T: Entry>(list: &[T], name: &str) -> Result<usize, Unknow
         .ok_or_else(|| UnknownName::new(T::WHAT, name, list.iter().map(T::name)))
 }
 
-pub(crate) fn device_key(vendor: VendorId, device: DeviceId) -> u64 {
-    u64::from(vendor.0) << 32 | u64::from(device.0)
-}
-
 impl Vocabulary {
     /// The vendor with this ID.
     pub fn vendor(&self, id: VendorId) -> Option<&Vendor> {
@@ -231,14 +223,6 @@ impl Vocabulary {
 
     pub(crate) fn driver_set(&self, id: DriverId) -> Set<Driver> {
         Set::find(&self.drivers, |driver| driver.id == id)
-    }
-
-    pub(crate) fn architectures_of(&self, vendor: VendorId, device: DeviceId) -> Architectures {
-        let key = device_key(vendor, device);
-        let after = self.segments.partition_point(|&(start, _)| start <= key);
-        after
-            .checked_sub(1)
-            .map_or(0, |segment| self.segments[segment].1)
     }
 
     pub(crate) fn pick_architectures(

@@ -7,7 +7,7 @@ use super::case_wording::in_words;
 use super::cases::{Case, Conditions, Probe};
 use crate::adapter::{Adapter, Known, Platforms};
 use crate::database::{Condition, Database, Effect, Rule, ToggleId, Truth};
-use crate::resolve::evaluate::by_rules;
+use crate::resolve::evaluate::{Asked, by_rules};
 
 /// The most rules that are matched for one toggle. The built-in ones need a few thousand at most.
 const MAX_STEPS: usize = 2_000_000;
@@ -107,7 +107,8 @@ impl<'a, 'p> View<'a, 'p> {
         let remembered = self.earlier_truths.borrow().get(&toggle).copied();
         remembered.unwrap_or_else(|| {
             let rules = self.database.rules_of(toggle);
-            let truth = by_rules(rules, &self.known(), &|it| self.is_on(it)).is_on(toggle);
+            let truth =
+                by_rules(rules, &self.known(), &|it| self.is_on(it)).is_on(toggle, Asked::NOTHING);
             self.earlier_truths.borrow_mut().insert(toggle, truth);
             truth
         })
@@ -117,7 +118,7 @@ impl<'a, 'p> View<'a, 'p> {
     pub fn holds(&self, rule: &'a Rule) -> Answer<'a, bool> {
         let known = self.known();
         let test = |condition: &Condition| condition.test(&known, |it| self.is_on(it));
-        match rule.holds(0, test) {
+        match rule.holds(test) {
             Truth::Unknown => match (rule.open_conditions(test).next(), self.earlier) {
                 (Some(&Condition::Toggle { toggle, .. }), Earlier::ByRules) => self
                     .effect(self.database.rules_of(toggle).iter())

@@ -1,10 +1,9 @@
 //! The conditions that rules are made of, and whether one holds for an adapter.
 
 use super::{ToggleId, VersionRange};
-use crate::adapter::vocabulary::Architectures;
 use crate::adapter::{
-    Backend, DeviceId, DeviceType, Driver, DriverVersion, FactId, Known, Numbering, Os, Platforms,
-    Vendor, Vocabulary,
+    Architectures, Backend, DeviceId, DeviceType, Driver, DriverVersion, FactId, Known, Numbering,
+    Os, Platforms, Vendor, Vocabulary,
 };
 use crate::named::Set;
 use crate::text::{List, Text, find_ignoring_case};
@@ -85,7 +84,7 @@ impl std::ops::Not for Truth {
 }
 
 /// One key of a rule.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
 #[repr(u8)] // A plain tag is quicker to dispatch on than a niche.
 pub enum Condition {
@@ -94,6 +93,7 @@ pub enum Condition {
     Driver(Set<Driver>),
     Os(Set<Os>),
     Architecture(Architectures),
+    /// In order, and none overlapping.
     Device(List<(DeviceId, DeviceId)>),
     DeviceType(Set<DeviceType>),
     Fact {
@@ -179,9 +179,8 @@ impl Condition {
 #[inline(never)]
 fn test_device(ranges: &[(DeviceId, DeviceId)], known: &Known) -> Truth {
     let is_listed = |device| {
-        ranges
-            .iter()
-            .any(|&(low, high)| low <= device && device <= high)
+        let first_open = ranges.partition_point(|&(_, high)| high < device);
+        ranges.get(first_open).is_some_and(|it| it.0 <= device)
     };
     Truth::if_known(known.adapter.device, is_listed)
 }

@@ -1,103 +1,87 @@
-//! For each back end and vendor, the rules that those two leave open.
+//! For each back end and vendor, and each Vulkan driver, the rules that those leave open, arranged
+//! so that a condition is tested once for all the rules that have it.
 
-use super::Outcomes;
-use crate::adapter::{Backend, Platforms, Vocabulary};
-use crate::named::Named;
+use super::{Condition, Effect, Outcomes};
+use crate::adapter::{Backend, FactId, Platforms, Vendor, Vocabulary};
+use crate::named::{Named, Set};
 use crate::text::List;
 
-/// The work that is left once an adapter's back end and vendor are known.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
+pub struct Index {
+    /// A row for each back end and one for any; in each, a column for each named vendor, one for the
+    /// unnamed ones and one for any.
+    pub by_backend_and_vendor: List<Bucket>,
+    /// For each driver on Vulkan, the vendors that it is found with, and the bucket for that case.
+    pub by_driver: List<(Set<Vendor>, Bucket)>,
+}
+
+/// The work that is left once an adapter's back end, vendor and perhaps driver are known.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
 pub struct Bucket {
     /// What the rules that surely hold have decided.
     pub start: List<Outcomes>,
-    /// Each open rule's place, and how many of its first conditions surely hold.
-    pub open: List<(u16, u16)>,
+    pub batches: List<Batch>,
 }
 
-/// One row for each back end, and one for when it may be any of several.
-const ROWS: usize = Backend::ALL.len() + 1;
-
-/// The place of the bucket for `platforms`. A row has a column for each named vendor, one for the
-/// unnamed ones, and one for when it may be any of several.
-pub(super) fn place_of(platforms: &Platforms, vocabulary: &Vocabulary) -> usize {
-    let named = vocabulary.vendors.len();
-    let row = platforms.backends.only_index().unwrap_or(ROWS - 1);
-    let column = platforms
-        .vendors
-        .only_index()
-        .map_or(named + 1, |place| place.min(named));
-    row * (named + 2) + column
+/// Up to 64 open rules, none of which reads a toggle that another sets. A set of them is one word.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
+pub struct Batch {
+    /// From the weakest to the strongest, for each toggle.
+    pub rules: List<OpenRule>,
+    /// Whether a fact is at most a number. Most conditions are of this form, or its opposite.
+    pub facts: List<Test<(FactId, u32)>>,
+    /// The others. Cheap ones come first, so that the dear ones are often not needed.
+    pub tests: List<Test<Condition>>,
+    /// The rules of the first toggle, if the batch before has weaker ones of it.
+    pub continuing: u64,
+    /// The rules that have exceptions.
+    pub excepting: u64,
 }
 
-#[cfg(any(feature = "load", not(tables)))]
-pub(super) use build::build;
+/// What a rule of a batch does where it holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
+pub struct OpenRule {
+    /// Its place in the database.
+    pub place: u16,
+    /// Its toggle, as a word of outcomes and a bit in that.
+    pub word: u16,
+    pub bit: u64,
+    pub effect: Effect,
+    /// The effect that the toggle has at the bucket's start.
+    pub replaces: Effect,
+    /// The rules of the batch, less itself and those that it beats.
+    pub spares: u64,
+}
 
-#[cfg(any(feature = "load", not(tables)))]
-mod build {
-    use super::*;
-    use crate::adapter::{Adapter, Known};
-    use crate::database::{Condition, Rule, Truth};
-    use crate::named::Set;
+/// A condition, and the rules of a batch that hang on it.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
+pub struct Test<C> {
+    pub condition: C,
+    /// The rules that need it or its opposite.
+    pub concerns: u64,
+    /// The rules that are left where it fails, and where it holds.
+    pub leaves: [u64; 2],
+}
 
-    /// The buckets for `rules`, which are in rising order of strength for each toggle.
-    pub fn build(rules: &[Rule], toggles: usize, vocabulary: &Vocabulary) -> Vec<Bucket> {
-        let rows = Backend::ALL
-            .iter()
-            .map(|&backend| backend.into())
-            .chain([Backend::NATIVE]);
-        let columns = (0..vocabulary.vendors.len())
-            .map(Set::at)
-            .chain([Set::UNNAMED, Set::ANY]);
-        let pairs = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
-        let buckets = pairs.map(|(backend, vendors)| {
-            let adapter = Adapter {
-                backend,
-                ..Adapter::default()
-            };
-            let platforms = Platforms {
-                vendors,
-                ..Platforms::of(&adapter, vocabulary)
-            };
-            bucket(rules, toggles, &Known::on(platforms, &adapter, vocabulary))
-        });
-        buckets.collect()
-    }
-
-    fn bucket(rules: &[Rule], toggles: usize, known: &Known) -> Bucket {
-        let test = |condition: &Condition| match condition {
-            // An adapter may state a version that its platform would not suggest.
-            Condition::Version { .. } => Truth::Unknown,
-            _ => condition.test(known, |_| Truth::Unknown),
-        };
-        let mut start = vec![Outcomes::ALL_OFF; toggles.div_ceil(64)];
-        let mut open: Vec<(u16, u16)> = Vec::new();
-        for (place, rule) in rules
-            .iter()
-            .enumerate()
-            .filter(|(_, rule)| rule.acts_on(known))
+impl Index {
+    #[inline(always)]
+    pub fn bucket(&self, platforms: &Platforms, vocabulary: &Vocabulary) -> &Bucket {
+        let driver = platforms.drivers.only_index();
+        if platforms.backends == Backend::Vulkan.into()
+            && let Some((vendors, bucket)) = driver.and_then(|place| self.by_driver.get(place))
+            && platforms.vendors.is_within(*vendors)
         {
-            match rule.holds(0, test) {
-                Truth::False => {}
-                Truth::Unknown => {
-                    let sure = rule
-                        .when
-                        .iter()
-                        .take_while(|it| test(it) == Truth::True)
-                        .count();
-                    open.push((place as u16, sure as u16));
-                }
-                Truth::True => {
-                    let is_beaten =
-                        |it: &mut (u16, u16)| rules[usize::from(it.0)].toggle == rule.toggle;
-                    while open.pop_if(is_beaten).is_some() {}
-                    start[rule.toggle.word()].apply(rule, Truth::True);
-                }
-            }
+            return bucket;
         }
-        Bucket {
-            start: start.into(),
-            open: open.into(),
-        }
+        let named = vocabulary.vendors.len();
+        let row = platforms.backends.only_index();
+        let column = platforms.vendors.only_index();
+        let column = column.map_or(named + 1, |place| place.min(named));
+        &self.by_backend_and_vendor[row.unwrap_or(Backend::ALL.len()) * (named + 2) + column]
     }
 }

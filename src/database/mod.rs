@@ -16,7 +16,7 @@ pub(crate) mod wording;
 
 pub(crate) use condition::Condition;
 pub use condition::Truth;
-pub(crate) use index::Bucket;
+pub(crate) use index::{Batch, Bucket, Index, OpenRule, Test};
 #[cfg(any(feature = "load", not(tables)))]
 pub use load::{Code, Finding, Findings, MAX_DATABASE_BYTES};
 pub(crate) use range::{Bound, VersionRange};
@@ -27,7 +27,7 @@ pub(crate) use toggle::{Meaning, ToggleId};
 #[cfg(tables)]
 pub use wording::RuleInfo;
 
-use crate::adapter::{Known, Vocabulary};
+use crate::adapter::Vocabulary;
 use crate::text::{List, Text, UnknownName, canonical, joined};
 
 /// A set of toggles with their rules: the built-in one, or one loaded at run time.
@@ -51,7 +51,7 @@ pub struct Database {
     pub(crate) files: List<Text>,
     /// Each toggle's safe value, one bit each.
     pub(crate) safe_values: List<u64>,
-    pub(crate) buckets: List<Bucket>,
+    pub(crate) index: Index,
 }
 
 /// A name that is not a toggle's.
@@ -149,9 +149,5 @@ impl Database {
             .partition_point(|rule| order(rule.toggle) < order(id));
         let rest = &self.rules[start..];
         &rest[..rest.partition_point(|rule| rule.toggle == id)]
-    }
-
-    pub(crate) fn bucket(&self, known: &Known) -> &Bucket {
-        &self.buckets[index::place_of(&known.platforms, &self.vocabulary)]
     }
 }

@@ -4,7 +4,7 @@ use super::Truth;
 use crate::adapter::Version;
 
 /// One end of a range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
 pub struct Bound {
     pub version: Version,
@@ -23,7 +23,7 @@ impl Bound {
 }
 
 /// The versions between two bounds, either of which may be missing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
 pub struct VersionRange {
     pub low: Option<Bound>,

@@ -36,7 +36,6 @@ impl Effect {
 pub struct Rule {
     pub toggle: ToggleId,
     pub effect: Effect,
-    /// Back end and vendor come first, so that the index can skip them.
     pub when: List<Condition>,
     pub unless: List<List<Condition>>,
     pub unconfirmed: bool,
@@ -53,23 +52,16 @@ impl Rule {
         !self.unconfirmed && !known.is_in_browser()
     }
 
-    /// Whether the rule holds, given that its first `skip` conditions do.
-    #[inline(always)]
-    pub(crate) fn holds(&self, skip: usize, mut test: impl FnMut(&Condition) -> Truth) -> Truth {
-        let when = Truth::all(self.when[skip..].iter().map(&mut test));
-        if when == Truth::False || self.unless.is_empty() {
-            return when;
+    pub(crate) fn holds(&self, test: impl Fn(&Condition) -> Truth + Copy) -> Truth {
+        match Truth::all(self.when.iter().map(test)) {
+            Truth::False => Truth::False,
+            when => when.min(!self.is_excepted(test)),
         }
-        when.min(!self.is_excepted(&mut test))
     }
 
-    #[inline(never)]
-    fn is_excepted(&self, test: &mut impl FnMut(&Condition) -> Truth) -> Truth {
-        Truth::any(
-            self.unless
-                .iter()
-                .map(|clause| Truth::all(clause.iter().map(&mut *test))),
-        )
+    pub(crate) fn is_excepted(&self, test: impl Fn(&Condition) -> Truth + Copy) -> Truth {
+        let clauses = self.unless.iter();
+        Truth::any(clauses.map(|clause| Truth::all(clause.iter().map(test))))
     }
 
     /// For a rule whose truth is unknown, the conditions on which it hangs.
@@ -133,15 +125,30 @@ pub struct Outcomes(pub [u64; 4]);
 impl Outcomes {
     pub(crate) const ALL_OFF: Self = Self([0, u64::MAX, 0, 0]);
 
+    /// The toggle's effect, unless it hangs on something unknown.
+    #[cfg(any(feature = "load", not(tables)))]
+    pub(crate) fn only_effect(self, toggle: ToggleId) -> Option<Effect> {
+        use crate::named::{Named, Set};
+        let all = Effect::ALL.iter().zip(self.0);
+        let possible = all.filter(|(_, word)| word & toggle.bit() != 0);
+        possible
+            .map(|(&effect, _)| effect)
+            .collect::<Set<_>>()
+            .only()
+    }
+
     /// Takes in a rule that beats all those taken in so far.
-    #[inline(always)]
     pub(crate) fn apply(&mut self, rule: &Rule, holds: Truth) {
-        let bit = rule.toggle.bit();
         match holds {
-            Truth::False => return,
-            Truth::Unknown => {}
-            Truth::True => self.0 = self.0.map(|word| word & !bit),
+            Truth::False => {}
+            Truth::Unknown => self.0[rule.effect as usize] |= rule.toggle.bit(),
+            Truth::True => self.set(rule.toggle.bit(), rule.effect),
         }
-        self.0[rule.effect as usize] |= bit;
+    }
+
+    /// Leaves `effect` the only one for the toggle at `bit`.
+    pub(crate) fn set(&mut self, bit: u64, effect: Effect) {
+        self.0 = self.0.map(|word| word & !bit);
+        self.0[effect as usize] |= bit;
     }
 }

@@ -145,7 +145,7 @@ impl<'a> Resolution<'a, '_> {
     }
 
     fn request(&self, toggle: ToggleId) -> Option<bool> {
-        self.words[toggle.word()].request(toggle)
+        self.asked[toggle.word()].request(toggle)
     }
 
     fn test(&self, condition: &Condition) -> Truth {
@@ -153,7 +153,7 @@ impl<'a> Resolution<'a, '_> {
     }
 
     fn holds(&self, rule: &Rule) -> Truth {
-        rule.holds(0, |condition| self.test(condition))
+        rule.holds(|condition| self.test(condition))
             .min((!self.known.is_in_browser()).into())
     }
 

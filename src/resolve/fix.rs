@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Resolution;
-use super::evaluate::by_rules;
+use super::evaluate::{Asked, by_rules};
 use crate::adapter::{
     Adapter, DriverVersion, Known, Numbering, Os, OsVersion, Version, Vocabulary,
 };
@@ -142,8 +142,9 @@ impl Resolution<'_, '_> {
     /// Tries the ends of the rules' ranges in order, so that adjoining ranges give the last end.
     pub(super) fn fix(&self, toggle: ToggleId) -> Option<Fix> {
         let rules = self.database.rules_of(toggle);
-        let is_on =
-            |known: &Known| by_rules(rules, known, &|earlier| self.is_on(earlier)).is_on(toggle);
+        let is_on = |known: &Known| {
+            by_rules(rules, known, &|earlier| self.is_on(earlier)).is_on(toggle, Asked::NOTHING)
+        };
         let now = is_on(&self.known);
         if now == Truth::False {
             return None;

@@ -1,17 +1,18 @@
 //! What any database decided for one adapter.
 
-use super::evaluate::{Settled, Word, evaluate};
+use super::evaluate::{Asked, Settled, evaluate};
 use super::toggles::fingerprint;
 use super::{Requests, Toggle, Toggles};
 use crate::adapter::{Adapter, Known};
-use crate::database::{Database, ToggleId, ToggleInfo, Truth};
+use crate::database::{Database, Outcomes, ToggleId, ToggleInfo, Truth};
 use crate::named::Set;
 
 /// A database's toggles as decided for one adapter, with the reasons on demand.
 pub struct Resolution<'a, 'adapter> {
     pub(crate) database: &'a Database,
     pub(super) known: Known<'adapter>,
-    pub(super) words: Vec<Word>,
+    pub(super) asked: Vec<Asked>,
+    outcomes: Vec<Outcomes>,
     settled: Vec<Settled>,
 }
 
@@ -37,17 +38,19 @@ impl Database {
         requests: &Requests,
     ) -> Resolution<'a, 'adapter> {
         let known = Known::infer(adapter, &self.vocabulary);
-        let mut words = vec![Word::UNSET; self.safe_values.len()];
-        evaluate(self, &known, requests, &mut words);
-        let settled = words
-            .iter()
-            .zip(self.safe_values.iter())
-            .map(|(word, &safe)| word.settle(safe));
+        let words = self.safe_values.len();
+        let (mut asked, mut outcomes) =
+            (vec![Asked::NOTHING; words], vec![Outcomes::ALL_OFF; words]);
+        Asked::fill(&mut asked, requests, self);
+        evaluate(self, &known, &asked, &mut outcomes);
+        let settled =
+            (0..words).map(|word| outcomes[word].settle(asked[word], self.safe_values[word]));
         Resolution {
             database: self,
             known,
             settled: settled.collect(),
-            words,
+            asked,
+            outcomes,
         }
     }
 }
@@ -105,7 +108,7 @@ impl<'a> Resolution<'a, '_> {
     }
 
     pub(super) fn is_on(&self, toggle: ToggleId) -> Truth {
-        self.words[toggle.word()].is_on(toggle)
+        self.outcomes[toggle.word()].is_on(toggle, self.asked[toggle.word()])
     }
 
     pub(crate) fn ids(&self, bits: fn(&Settled) -> u64) -> impl Iterator<Item = ToggleId> {

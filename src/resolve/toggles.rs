@@ -1,10 +1,10 @@
 //! What the resolver decided about the built-in toggles.
 
-use super::evaluate::{Word, evaluate};
+use super::evaluate::{Asked, evaluate};
 use super::toggle::WORDS;
 use super::{Requests, Toggle, ToggleSet};
 use crate::adapter::{Adapter, Known};
-use crate::database::{Database, Stage};
+use crate::database::{Database, Outcomes, Stage};
 
 /// The built-in toggles as decided for one adapter: a small value, made without allocating.
 ///
@@ -28,22 +28,26 @@ pub struct Toggles {
 /// # }
 /// ```
 pub fn resolve(adapter: &Adapter) -> Toggles {
-    resolve_with(adapter, &Requests::default())
+    by_built_in(adapter, &[Asked::NOTHING; WORDS])
 }
 
 /// The toggles for `adapter`, by the built-in database and the user's requests.
 pub fn resolve_with(adapter: &Adapter, requests: &Requests) -> Toggles {
+    let mut asked = [Asked::NOTHING; WORDS];
+    Asked::fill(&mut asked, requests, Database::built_in());
+    by_built_in(adapter, &asked)
+}
+
+/// Inlined, so that with no requests none of their handling is left.
+#[inline(always)]
+fn by_built_in(adapter: &Adapter, asked: &[Asked; WORDS]) -> Toggles {
     let database = Database::built_in();
-    let mut words = [Word::UNSET; WORDS];
-    evaluate(
-        database,
-        &Known::infer(adapter, database.vocabulary()),
-        requests,
-        &mut words,
-    );
+    let known = Known::infer(adapter, database.vocabulary());
+    let mut outcomes = [Outcomes::ALL_OFF; WORDS];
+    evaluate(database, &known, asked, &mut outcomes);
     let mut toggles = Toggles::default();
-    for (place, word) in words.iter().enumerate() {
-        let settled = word.settle(database.safe_values[place]);
+    for place in 0..WORDS {
+        let settled = outcomes[place].settle(asked[place], database.safe_values[place]);
         toggles.enabled.0[place] = settled.enabled;
         toggles.forced.0[place] = settled.forced;
         toggles.assumed.0[place] = settled.assumed;

@@ -248,3 +248,29 @@ fn the_fingerprint_follows_what_shaders_would_get() {
     );
     assert_ne!(plain.fingerprint(), Toggles::default().fingerprint());
 }
+
+#[test]
+fn the_strongest_rule_wins_among_hundreds_for_one_toggle() {
+    let effects = ["set = \"on\"", "set = \"off\"", "force = true"];
+    let rule = |number: usize| {
+        let devices = format!("[{}, {}]", 1 + number % 70, 100 + number / 70);
+        format!(
+            "vendor = \"amd\"; device = {devices}; {}",
+            effects[number / 70]
+        )
+    };
+    let rules: Vec<_> = (0..70 * 3)
+        .filter(|number| number / 70 <= number % 70 % 3)
+        .map(rule)
+        .collect();
+    let database = database(&rules);
+    for device in 1..=70 {
+        let adapter = adapter(json!({ "vendor": "amd", "device_id": device }));
+        let wanted = ["on", "off", "forced on"][(device - 1) % 3];
+        assert_eq!(
+            state(&database, "t", &adapter, &Default::default()),
+            wanted,
+            "{device}"
+        );
+    }
+}

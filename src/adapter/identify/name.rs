@@ -53,8 +53,16 @@ pub fn architecture_in(
     let texts = all
         .filter(|(_, architecture)| architecture.vendor == vendor)
         .flat_map(|(id, architecture)| architecture.seen_as.iter().map(move |text| (id, text)));
-    let seen =
-        texts.filter(|(_, text)| find_ignoring_case(name, text).any(|at| starts_word(name, at)));
+    // There are hundreds of texts, and the first two letters rule out nearly all.
+    let initials = |text: &[u8]| match *text {
+        [first, second, ..] => 1 << (((first & 31) * 7 + (second & 31)) % 64),
+        _ => u64::MAX,
+    };
+    let word_starts = (0..name.len().saturating_sub(1)).filter(|&at| starts_word(name, at));
+    let in_name = word_starts.fold(1, |all, at| all | initials(&name.as_bytes()[at..]));
+    let seen = texts
+        .filter(|(_, text)| initials(text.as_bytes()) & in_name != 0)
+        .filter(|(_, text)| find_ignoring_case(name, text).any(|at| starts_word(name, at)));
     seen.max_by_key(|(_, text)| text.len()).map(|(id, _)| id)
 }
 

@@ -8,9 +8,10 @@ use super::read::{Key, Many, Origin, each, plain, text, texts};
 use super::schema::{ArchitectureEntry, DriverEntry, FactEntry, File, VendorEntry};
 use super::values::NameOrId;
 use super::{Code, Findings, Mode, check_name};
-use crate::adapter::vocabulary::{Architectures, Entry, Segment, device_key};
+use crate::adapter::vocabulary::Entry;
 use crate::adapter::{
-    Architecture, Driver, DriverId, Fact, FactType, Numbering, Os, Vendor, VendorId, Vocabulary,
+    Architecture, ArchitectureIndex, Architectures, Driver, DriverId, Fact, FactType, Numbering,
+    Os, Vendor, VendorId, Vocabulary,
 };
 use crate::named::Set;
 use crate::text::{List, Text, UnknownName};
@@ -32,7 +33,7 @@ pub fn bare_vocabulary() -> Vocabulary {
         drivers: vec![none].into(),
         architectures: List::default(),
         facts: List::default(),
-        segments: List::default(),
+        architecture_index: ArchitectureIndex::default(),
     }
 }
 
@@ -68,7 +69,7 @@ pub fn declare(file: &File, mode: Mode, vocabulary: &mut Vocabulary, findings: &
     for entry in each(&file.fact) {
         merger.fact(entry.get_ref(), vocabulary);
     }
-    vocabulary.segments = segments(&vocabulary.architectures).into();
+    vocabulary.architecture_index = ArchitectureIndex::new(vocabulary);
 }
 
 /// The set of the vendors or drivers that a key names, each of which must have been declared.
@@ -308,32 +309,4 @@ fn replace<T>(value: &mut T, given: Option<T>) {
     if let Some(given) = given {
         *value = given;
     }
-}
-
-fn segments(architectures: &[Architecture]) -> Vec<Segment> {
-    let mut edges = Vec::new();
-    for (
-        place,
-        Architecture {
-            vendor, devices, ..
-        },
-    ) in architectures.iter().enumerate()
-    {
-        for &(low, high) in devices.iter().filter(|(low, high)| low <= high) {
-            edges.push((device_key(*vendor, low), place, 1));
-            edges.push((device_key(*vendor, high).saturating_add(1), place, -1));
-        }
-    }
-    edges.sort_unstable();
-    let (mut depths, mut set) = ([0i32; MAX_ARCHITECTURES], 0);
-    let mut segments: Vec<Segment> = Vec::new();
-    for at_one_key in edges.chunk_by(|a, b| a.0 == b.0) {
-        for &(_, place, step) in at_one_key {
-            depths[place] += step;
-            set = set & !(1 << place) | Architectures::from(depths[place] > 0) << place;
-        }
-        segments.push((at_one_key[0].0, set));
-    }
-    segments.dedup_by_key(|segment| segment.1);
-    segments
 }

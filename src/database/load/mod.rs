@@ -2,6 +2,7 @@
 
 mod declarations;
 mod finding;
+mod indexing;
 #[cfg(all(feature = "audit", tables))]
 mod json_schema;
 mod read;
@@ -20,7 +21,7 @@ use schema::File;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Database, index};
+use super::Database;
 use crate::adapter::Vocabulary;
 use crate::text::{List, excerpt, one_line};
 
@@ -89,7 +90,7 @@ impl Database {
             names: List::default(),
             files: List::default(),
             safe_values: List::default(),
-            buckets: List::default(),
+            index: Default::default(),
         }
     }
 
@@ -105,7 +106,7 @@ impl Database {
                 .fold(0, |bits, toggle| bits << 1 | u64::from(toggle.safe_value()))
         });
         self.safe_values = safe_values.collect();
-        self.buckets = index::build(&self.rules, self.toggles.len(), &self.vocabulary).into();
+        self.index = indexing::index(&self);
         Ok(self)
     }
 

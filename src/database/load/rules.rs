@@ -16,6 +16,9 @@ use crate::text::{List, Text, UnknownName};
 /// The most values that one key of a rule may list, and the most exceptions that it may have.
 const MAX_VALUES: usize = 1000;
 
+/// The length of Vulkan's `deviceName`.
+const MAX_NAME_BYTES: usize = 256;
+
 /// The rule, unless something is wrong with it.
 pub fn compile(
     entry: &RuleEntry,
@@ -244,11 +247,17 @@ impl Compiler<'_> {
             let message = "a device ID means something only with one vendor";
             return self.fail(Code::NoContext, key, message, "add `vendor`");
         }
-        let ranges = self
-            .values(&entry.device)
-            .iter()
-            .map(|it| (it.get_ref().0, it.get_ref().1));
-        Some(Condition::Device(ranges.collect()))
+        let ranges = self.values(&entry.device).iter().map(Spanned::get_ref);
+        let mut ranges: Vec<_> = ranges.map(|it| (it.0, it.1)).collect();
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let overlaps = next.0 <= kept.1;
+            if overlaps {
+                kept.1 = kept.1.max(next.1);
+            }
+            overlaps
+        });
+        Some(Condition::Device(ranges.into()))
     }
 
     fn os_version(&mut self, entry: &RuleEntry, platforms: Platforms) -> Option<Condition> {
@@ -339,6 +348,12 @@ impl Compiler<'_> {
 
     fn names(&mut self, entry: &RuleEntry) -> Vec<Condition> {
         let ignore_case = plain(&entry.ignore_case).unwrap_or_default();
+        for text in each(&entry.name).iter().chain(each(&entry.name_all)) {
+            if !(1..=MAX_NAME_BYTES).contains(&text.get_ref().len()) {
+                let message = format!("the text to find in a name has 1 to {MAX_NAME_BYTES} bytes");
+                self.fail::<_, ()>(Code::BadValue, text, &message, "give a part of the name");
+            }
+        }
         let contains_any = |texts: &[Spanned<String>]| Condition::Name {
             any: texts
                 .iter()

@@ -111,7 +111,11 @@ impl Read for FactValue {
             })
         };
         match value.get_ref() {
-            DeValue::Boolean(flag) => Some(exactly(FactType::Flag, u32::from(*flag))),
+            DeValue::Boolean(false) => Some(exactly(FactType::Flag, 0)),
+            DeValue::Boolean(true) => Some(Self {
+                high: u32::MAX,
+                ..exactly(FactType::Flag, 1)
+            }),
             DeValue::Integer(_) => Some(exactly(FactType::Number, u32::read(value, findings)?)),
             other => other.as_str().and_then(range).or_else(|| {
                 wrong_type(

@@ -55,9 +55,10 @@ fn command(title: &str, line: &str, input: impl Fn(usize) -> String) {
 fn database(copies: usize) -> String {
     let text = include_str!("../toggles.toml");
     let toggles = &text[text.find("[[toggle]]").unwrap()..text.find("[[removed]]").unwrap()];
-    let toggles = toggles
-        .replace("aliases = ", "# ")
-        .replace("applied_by = ", "# ");
+    let mut parts = toggles.split("\naliases = [");
+    let first = parts.next().unwrap().to_owned();
+    let toggles = parts.fold(first, |all, part| all + part.split_once(']').unwrap().1);
+    let toggles = toggles.replace("applied_by = ", "# ");
     let copy = |number| {
         toggles.replace(
             "[[toggle]]\nname = \"",

@@ -111,9 +111,12 @@ impl<T> Set<T> {
     }
 
     pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
-        let nonzero = |bits: u64| (bits != 0).then_some(bits);
-        std::iter::successors(nonzero(self.0), move |bits| nonzero(bits & (bits - 1)))
-            .map(|bits| bits.trailing_zeros() as usize)
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            index
+        })
     }
 }
 

@@ -13,10 +13,9 @@ pub const DAWN_ROWS: &str = include_str!("../../tests/data/dawn-conformance.json
 pub fn time<I, O>(input: I, work: impl FnOnce(I) -> O) -> f64 {
     let input = black_box(input);
     let start = Instant::now();
-    let output = black_box(work(input));
-    let seconds = start.elapsed().as_secs_f64();
-    drop(output);
-    seconds
+    let output = work(input);
+    black_box(&output);
+    start.elapsed().as_secs_f64()
 }
 
 /// The median of each of the times that `round` takes. Times that are compared belong in one

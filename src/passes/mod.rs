@@ -82,6 +82,7 @@ pub fn apply(
 }
 
 /// [`apply`] without the final validation, for a caller that validates the result itself.
+#[inline]
 pub fn apply_unvalidated(
     mut module: Module,
     info: &ModuleInfo,

@@ -65,6 +65,9 @@ pub(super) const WORDS: usize = Toggle::ALL.len().div_ceil(64);
 pub struct ToggleSet(pub(super) [u64; WORDS]);
 
 impl ToggleSet {
+    /// The set that holds nothing.
+    pub const EMPTY: Self = Self([0; WORDS]);
+
     /// Whether `toggle` is in the set.
     pub const fn contains(&self, toggle: Toggle) -> bool {
         self.0[toggle as usize / 64] >> (toggle as usize % 64) & 1 != 0
@@ -82,8 +85,21 @@ impl ToggleSet {
 
     /// The members, in the order of [`Toggle::ALL`].
     pub fn iter(&self) -> impl Iterator<Item = Toggle> + use<> {
-        let words = self.0.into_iter().zip(Toggle::ALL.chunks(64));
-        words.flat_map(|(bits, toggles)| Set::from_bits(bits).pick(toggles).copied())
+        let words = self.0.into_iter().enumerate();
+        let places = words.flat_map(|(word, bits)| {
+            Set::<Toggle>::from_bits(bits)
+                .indices()
+                .map(move |bit| word * 64 + bit)
+        });
+        places.map(|place| Toggle::ALL[place])
+    }
+}
+
+impl std::ops::BitAnd for ToggleSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 

@@ -180,7 +180,7 @@ fn tell(report: &Report, toggles: &Toggles) {
     let shortfalls = report.shortfalls();
     for gap in &shortfalls {
         let label = if gap.partly_applied {
-            "applied in part"
+            "not covered"
         } else {
             "not applied"
         };

@@ -8,9 +8,10 @@ use naga::{Block, Expression, Function, Module, Range, Scalar, Span, Statement, 
 use super::operands::{expression_operands, needs_emit, statement_operands};
 use super::{FunctionId, Kinds, Rewriter, Summary, TYPICAL_EDIT, Value};
 use crate::passes::PassError;
-use crate::passes::pass::Action;
+use crate::passes::pass::{self, Action};
 use crate::passes::report::Site;
 use crate::passes::workarounds::PASSES;
+use crate::{Toggle, ToggleSet, Toggles};
 
 /// A set of positions in [`PASSES`].
 #[derive(Clone, Copy, Default)]
@@ -18,30 +19,74 @@ pub(super) struct Rules(u64);
 
 const _: () = assert!(PASSES.len() <= u64::BITS as usize);
 
+/// The toggles that have a pass, and for each toggle the position of that.
+static REGISTERED: (ToggleSet, [u8; Toggle::ALL.len()]) = {
+    let (mut all, mut positions, mut index) = (ToggleSet::EMPTY, [0; Toggle::ALL.len()], 0);
+    while index < PASSES.len() {
+        all.insert(PASSES[index].toggle);
+        positions[PASSES[index].toggle as usize] = index as u8;
+        index += 1;
+    }
+    (all, positions)
+};
+
 impl Rules {
+    /// The passes that are to run.
+    pub fn running(toggles: &Toggles) -> Self {
+        let (all, positions) = &REGISTERED;
+        let mut rules = Self::default();
+        (toggles.enabled() & *all).iter().for_each(|toggle| {
+            if pass::runs(toggle, toggles) {
+                rules.insert(positions[toggle as usize].into());
+            }
+        });
+        rules
+    }
+
     pub fn insert(&mut self, index: usize) {
         self.0 |= 1 << index;
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-            self.0 &= self.0.wrapping_sub(1);
-            index
-        })
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        crate::Set::<Self>::from_bits(self.0).indices()
     }
 }
 
 /// Which expression took the place of which.
 #[derive(Default)]
-pub(super) struct Replacements(pub Vec<Option<Value>>);
+pub(super) struct Replacements {
+    /// Empty until there is one.
+    by_old: Vec<Option<Value>>,
+    pub old: Vec<Value>,
+    /// At most this many reads of them are still ahead of the walk. At 0 it need not look.
+    pub reads_ahead: usize,
+    /// Whether validation's counts of reads still hold for the function.
+    pub has_counts: bool,
+}
 
 impl Replacements {
     /// Points `operand` at its replacement, and says whether it has one.
     #[inline(always)]
     pub fn follow(&self, operand: &mut Value) -> bool {
-        let replacement = self.0.get(operand.index()).copied().flatten();
+        let replacement = self.by_old.get(operand.index()).copied().flatten();
         replacement.map(|value| *operand = value).is_some()
+    }
+
+    /// [`Self::follow`] for an operand that the walk has come to.
+    #[inline(always)]
+    pub fn pass(&mut self, operand: &mut Value) -> bool {
+        let is_stale = self.follow(operand);
+        self.reads_ahead = self.reads_ahead.saturating_sub(is_stale.into());
+        is_stale
+    }
+
+    /// `len` is the number of expressions in the function.
+    pub fn insert(&mut self, old: Value, new: Value, len: usize) {
+        if self.by_old.len() <= old.index() {
+            self.by_old.resize(len, None);
+        }
+        self.by_old[old.index()] = Some(new);
+        self.old.push(old);
     }
 }
 
@@ -124,7 +169,11 @@ impl<'r, 'a> Builder<'r, 'a> {
     /// The type of `value`.
     #[inline]
     pub fn ty(&self, value: Value) -> &TypeInner {
-        self.resolution(value).inner_with(&self.module().types)
+        self.summary.types.inner(value, self.module())
+    }
+
+    pub(super) fn kind(&self, expression: &Expression) -> Kinds {
+        Kinds::of_expression(expression, |operand| self.ty(operand))
     }
 
     /// Whether a back end that writes text is sure to spell `value` out where it is used, and not
@@ -139,10 +188,8 @@ impl<'r, 'a> Builder<'r, 'a> {
         expression_operands(&mut expression, |operand| {
             self.replacements.follow(operand);
         });
-        let kind = Kinds::of_expression(&expression);
-        if kind.intersects(self.rule_trigger)
-            && let Some(value) = self.offer_expression(&expression)
-        {
+        let kind = self.kind(&expression);
+        if let Some(value) = self.offer_expression(&expression, kind) {
             return value;
         }
         self.summary.kinds = self.summary.kinds.or(kind);
@@ -179,12 +226,15 @@ impl<'r, 'a> Builder<'r, 'a> {
     /// The walk does this for an expression; a statement's rewrite does it for the result.
     pub fn replace(&mut self, old: Value, mut new: Value) {
         self.replacements.follow(&mut new);
-        if self.replacements.0.len() <= old.index() {
-            self.replacements
-                .0
-                .resize(self.function.expressions.len(), None);
-        }
-        self.replacements.0[old.index()] = Some(new);
+        let len = self.function.expressions.len();
+        self.replacements.insert(old, new, len);
+        let Replacements {
+            reads_ahead,
+            has_counts,
+            ..
+        } = &mut self.replacements;
+        let reads = self.summary.types.use_count(old).filter(|_| *has_counts);
+        *reads_ahead = reads_ahead.saturating_add(reads.unwrap_or(usize::MAX));
         // A name is all that keeps `_ = resource` in an automatic pipeline layout.
         let names = &mut self.function.named_expressions;
         if let Some(name) = names.swap_remove(&old) {
@@ -263,14 +313,16 @@ impl<'r, 'a> Builder<'r, 'a> {
         self.pending.push((statement, self.span));
     }
 
-    pub(super) fn offer_expression(&mut self, expression: &Expression) -> Option<Value> {
-        self.offer(
-            Kinds::of_expression(expression),
-            |builder, action| match action {
-                Action::Expression(rule) | Action::Both(rule, _) => rule(builder, expression),
-                Action::Statement(_) | Action::Stage(_) => None,
-            },
-        )
+    #[inline]
+    pub(super) fn offer_expression(
+        &mut self,
+        expression: &Expression,
+        kind: Kinds,
+    ) -> Option<Value> {
+        self.offer(kind, |builder, action| match action {
+            Action::Expression(rule) | Action::Both(rule, _) => rule(builder, expression),
+            Action::Statement(_) | Action::Stage(_) => None,
+        })
     }
 
     pub(super) fn offer_statement(&mut self, statement: &mut Statement) -> Option<()> {
@@ -285,11 +337,15 @@ impl<'r, 'a> Builder<'r, 'a> {
 
     /// Tries the local rewrites until one applies. None is offered what it builds itself, so the
     /// recursion ends.
+    #[inline]
     fn offer<T>(
         &mut self,
         kind: Kinds,
         mut attempt: impl FnMut(&mut Self, &Action) -> Option<T>,
     ) -> Option<T> {
+        if !kind.intersects(self.rule_trigger) {
+            return None;
+        }
         let (rules, outer) = (self.rules, self.rewriter.toggle);
         let mut triggered = rules
             .iter()

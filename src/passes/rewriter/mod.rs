@@ -26,7 +26,7 @@ pub use operations::Shape;
 pub use walk::Edit;
 
 use super::PassError;
-use super::pass::{self, Action};
+use super::pass::Action;
 use super::report::Site;
 use super::workarounds::PASSES;
 use crate::{Toggle, Toggles};
@@ -117,13 +117,9 @@ impl<'a> Rewriter<'a> {
         info: &'a ModuleInfo,
         toggles: &Toggles,
     ) -> Result<Vec<Site>, PassError> {
-        let (mut enabled, mut trigger) = (Rules::default(), Kinds::NONE);
-        for (index, pass) in PASSES.iter().enumerate() {
-            if pass::runs(pass.toggle, toggles) {
-                enabled.insert(index);
-                trigger = trigger.or(pass.trigger);
-            }
-        }
+        let enabled = Rules::running(toggles);
+        let triggers = enabled.iter().map(|index| PASSES[index].trigger);
+        let trigger = triggers.fold(Kinds::NONE, Kinds::or);
         let Some(first) = enabled.iter().next() else {
             return Ok(Vec::new());
         };
@@ -145,7 +141,12 @@ impl<'a> Rewriter<'a> {
                 trigger = trigger.or(pass.trigger);
             }
         }
-        rewriter.edit_all(&mut walk::LocalRules { rules, trigger })?;
+        let is_as_validated = rewriter.sites.is_empty();
+        rewriter.edit_all(&mut walk::LocalRules {
+            rules,
+            trigger,
+            is_as_validated,
+        })?;
         if !rewriter.module.overrides.is_empty() && !rewriter.sites.is_empty() {
             rewriter.isolate_constants()?;
         }
@@ -164,20 +165,17 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn new(module: &'a mut Module, info: &'a ModuleInfo, toggle: Toggle) -> Self {
-        let statements = Kinds::possible_statements(module);
+        let presumed = Kinds::presumed(module);
         let mut size = 0;
-        let summaries = FunctionId::all(module).map(|id| {
-            let function = id.get(module);
+        let mut summaries = Vec::with_capacity(module.functions.len() + module.entry_points.len());
+        for id in FunctionId::all(module) {
+            let (function, types) = (id.get(module), Types::new(id.info(info)));
             size += function.expressions.len();
-            Summary {
-                kinds: Kinds::of_expressions(function).or(statements),
-                types: Types::new(id.info(info)),
-            }
-        });
-        let mut all = Vec::with_capacity(module.functions.len() + module.entry_points.len());
-        all.extend(summaries);
+            let kinds = types.rare_kinds(module, function).or(presumed);
+            summaries.push(Summary { kinds, types });
+        }
         Self {
-            summaries: all,
+            summaries,
             module,
             toggle,
             sites: Vec::new(),
@@ -217,14 +215,14 @@ impl<'a> Rewriter<'a> {
     /// Starts afresh after a stage has added, removed or directly edited functions. The module
     /// must be well typed at this point.
     pub fn rescan(&mut self) -> Result<(), PassError> {
-        let statements = Kinds::possible_statements(self.module);
+        let presumed = Kinds::presumed(self.module);
         self.summaries.clear();
         for id in FunctionId::all(self.module) {
             let (function, mut types) = (id.get(self.module), Types::default());
             let toggle = self.toggle;
             let resolved = types.catch_up(self.module, function);
             resolved.map_err(|source| PassError::IllTyped { toggle, source })?;
-            let kinds = Kinds::of_expressions(function).or(statements);
+            let kinds = types.rare_kinds(self.module, function).or(presumed);
             self.summaries.push(Summary { kinds, types });
         }
         Ok(())

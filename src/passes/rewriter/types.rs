@@ -2,9 +2,9 @@
 
 use naga::proc::{ResolveContext, ResolveError, TypeResolution};
 use naga::valid::FunctionInfo;
-use naga::{Expression, Function, MathFunction, Module};
+use naga::{Expression, Function, MathFunction, Module, TypeInner};
 
-use super::Value;
+use super::{Kinds, Value};
 
 /// Edits only append, so validation's answers stay right for the expressions that it saw.
 #[derive(Default)]
@@ -31,6 +31,20 @@ impl<'a> Types<'a> {
             Some(info) if value.index() < info.expression_count() => &info[value].ty,
             _ => &self.appended[value.index() - self.validated_len()],
         }
+    }
+
+    /// As naga's `inner_with`, which is not inlined.
+    #[inline(always)]
+    pub fn inner<'s>(&'s self, value: Value, module: &'s Module) -> &'s TypeInner {
+        match self.get(value) {
+            TypeResolution::Handle(handle) => &module.types[*handle].inner,
+            TypeResolution::Value(inner) => inner,
+        }
+    }
+
+    #[inline]
+    pub fn rare_kinds(&self, module: &Module, function: &Function) -> Kinds {
+        Kinds::of_rare(function, |value| self.inner(value, module))
     }
 
     /// Whether there are expressions that validation has not seen.

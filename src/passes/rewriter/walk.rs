@@ -3,10 +3,11 @@
 use std::mem;
 
 use naga::proc::any_statement;
-use naga::{Block, Expression, GatherMode, Literal, Range, Span, Statement};
+use naga::{Block, Expression, Function, GatherMode, Literal, Range, Span, Statement};
 
 use super::builder::Rules;
-use super::operands::{child_blocks, expression_operands, needs_emit, statement_operands};
+use super::kinds::is_rare;
+use super::operands::{child_blocks, expression_operands, statement_operands};
 use super::{Builder, Kinds, Value};
 
 /// One walk's rewrite. It is offered the code that its trigger names, and all code that reads
@@ -34,6 +35,8 @@ pub trait Edit {
 pub(super) struct LocalRules {
     pub rules: Rules,
     pub trigger: Kinds,
+    /// Whether no stage has changed the module.
+    pub is_as_validated: bool,
 }
 
 impl Edit for LocalRules {
@@ -43,10 +46,11 @@ impl Edit for LocalRules {
 
     fn begin(&mut self, b: &mut Builder) {
         (b.rules, b.rule_trigger) = (self.rules, self.trigger);
+        b.replacements.has_counts = self.is_as_validated;
     }
 
     fn expression(&mut self, b: &mut Builder, _: Value, expression: &Expression) -> Option<Value> {
-        b.offer_expression(expression)
+        b.offer_expression(expression, b.kind(expression))
     }
 
     fn statement(&mut self, b: &mut Builder, statement: &mut Statement) -> Option<()> {
@@ -60,7 +64,6 @@ pub(super) fn function(b: &mut Builder, edit: &mut impl Edit) {
         trigger: edit.trigger(),
         pinned: pinned(b),
         splices: Vec::new(),
-        emitted: 0,
         edit,
         b,
     };
@@ -123,8 +126,6 @@ struct Walk<'w, 'r, 'a, E> {
     pinned: Vec<Value>,
     /// Those of the blocks that are being walked, outermost first.
     splices: Vec<Splice>,
-    /// How many expressions the body's `Emit`s have covered.
-    emitted: usize,
 }
 
 impl<E: Edit> Walk<'_, '_, '_, E> {
@@ -135,7 +136,7 @@ impl<E: Edit> Walk<'_, '_, '_, E> {
                 return;
             }
             for old in original {
-                if Kinds::of_expression(&b[old]).intersects(Kinds::VARIABLE) {
+                if b.kind(&b[old]).intersects(Kinds::VARIABLE) {
                     b.span = b.function.expressions.get_span(old);
                     let variable = b[old].clone();
                     if let Some(new) = self.edit.expression(b, old, &variable) {
@@ -174,31 +175,39 @@ impl<E: Edit> Walk<'_, '_, '_, E> {
 
     /// Puts the block's pending statements in their places, all in one go.
     fn splice(&mut self, block: &mut Block, first_splice: usize, first_pending: usize) {
-        let mut pending = self.b.pending.drain(first_pending..);
-        let spliced = Block::with_capacity(block.len() + pending.len());
-        let mut old = mem::replace(block, spliced).span_into_iter();
-        let mut next = 0;
-        for Splice { index, len } in self.splices.drain(first_splice..) {
-            old.by_ref()
-                .take(index - next)
-                .for_each(|(statement, span)| block.push(statement, span));
-            pending
-                .by_ref()
-                .take(len)
-                .for_each(|(statement, span)| block.push(statement, span));
-            old.next();
+        let pending = &mut self.b.pending[first_pending..];
+        let len = block.len() + pending.len();
+        let (mut statements, mut spans) = (Vec::with_capacity(len), Vec::with_capacity(len));
+        let old_spans: Vec<Span> = block.span_iter().map(|(_, &span)| span).collect();
+        let take = |statement: &mut Statement| mem::replace(statement, Statement::Break);
+        let (mut pending, mut next) = (pending.iter_mut(), 0);
+        let end = Splice {
+            index: block.len(),
+            len: 0,
+        };
+        for Splice { index, len } in self.splices.drain(first_splice..).chain([end]) {
+            statements.extend(block[next..index].iter_mut().map(take));
+            spans.extend_from_slice(&old_spans[next..index]);
+            for (statement, span) in pending.by_ref().take(len) {
+                statements.push(take(statement));
+                spans.push(*span);
+            }
             next = index + 1;
         }
-        old.for_each(|(statement, span)| block.push(statement, span));
+        self.b.pending.truncate(first_pending);
+        // This moves runs of statements at once, which `Block::push` cannot.
+        *block = Block::from_vec(statements);
+        let slots = block.span_iter_mut().filter_map(|(_, span)| span);
+        slots.zip(spans).for_each(|(slot, span)| *slot = span);
     }
 
     #[inline(always)]
     fn statement(&mut self, statement: &mut Statement, span: Span) -> bool {
         child_blocks(statement, |block| self.block(block));
         let mut stale = false;
-        if !self.b.replacements.0.is_empty() {
+        if self.b.replacements.reads_ahead > 0 {
             statement_operands(statement, |operand| {
-                stale |= self.b.replacements.follow(operand)
+                stale |= self.b.replacements.pass(operand)
             });
         }
         if !stale && !Kinds::of_statement(statement).intersects(self.trigger)
@@ -215,30 +224,43 @@ impl<E: Edit> Walk<'_, '_, '_, E> {
     #[inline(always)]
     fn emit(&mut self, range: Range<Expression>, span: Span) -> bool {
         let (start, end) = (range.index_range().start, range.index_range().end);
-        self.emitted += (end - start) as usize;
-        let mut kept = start;
-        for old in range {
-            let b = &mut *self.b;
-            let expression = &mut b.function.expressions[old];
-            let mut stale = false;
-            if !b.replacements.0.is_empty() {
-                expression_operands(expression, |operand| {
-                    stale |= b.replacements.follow(operand)
-                });
+        let (mut kept, mut next) = (start, start);
+        while let Some((old, stale)) = self.next_candidate(next..end) {
+            next = old.index() as u32 + 1;
+            if kept == start {
+                self.b.floor = self.b.pending.len();
             }
-            if stale || Kinds::of_expression(expression).intersects(self.trigger) {
-                if kept == start {
-                    b.floor = b.pending.len();
-                }
-                if self.expression(old, stale, kept, span) {
-                    kept = old.index() as u32 + 1;
-                }
+            if self.expression(old, stale, kept, span) {
+                kept = next;
             }
         }
         if kept != start {
             self.keep(kept..end, span);
         }
         kept != start
+    }
+
+    /// The first of `values` that may be for the edit, and whether it read a replaced expression.
+    #[inline(always)]
+    fn next_candidate(&mut self, values: std::ops::Range<u32>) -> Option<(Value, bool)> {
+        let Builder {
+            function: Function { expressions, .. },
+            replacements,
+            ..
+        } = &mut *self.b;
+        let mut values = Range::from_index_range(values, expressions);
+        let wants_common = self.trigger.has_common();
+        if replacements.reads_ahead == 0 && !wants_common {
+            let skipped = expressions[values.clone()].iter().position(is_rare)?;
+            return Some((values.nth(skipped)?, false));
+        }
+        values.find_map(|value| {
+            let (expression, mut stale) = (&mut expressions[value], false);
+            if replacements.reads_ahead > 0 {
+                expression_operands(expression, |operand| stale |= replacements.pass(operand));
+            }
+            (stale || wants_common || is_rare(expression)).then_some((value, stale))
+        })
     }
 
     fn keep(&mut self, untouched: std::ops::Range<u32>, span: Span) {
@@ -252,6 +274,9 @@ impl<E: Edit> Walk<'_, '_, '_, E> {
     /// Replaces `old` if the edit wants to, or if it is `stale` and must follow an operand.
     #[inline(never)]
     fn expression(&mut self, old: Value, stale: bool, kept: u32, span: Span) -> bool {
+        if !stale && !self.b.kind(&self.b[old]).intersects(self.trigger) {
+            return false;
+        }
         if self.b.error.is_some() || self.pinned.binary_search(&old).is_ok() {
             return false;
         }
@@ -290,29 +315,22 @@ impl<E: Edit> Walk<'_, '_, '_, E> {
             replacements,
             ..
         } = &mut *self.b;
-        if replacements.0.is_empty() {
-            return;
-        }
-        let computed = function.expressions[original.clone()]
-            .iter()
-            .filter(|e| needs_emit(e));
         // An expression that no `Emit` covers is dead, yet validation still reads its operands.
-        if computed.count() != self.emitted {
+        if replacements.reads_ahead > 0 {
+            let len = function.expressions.len();
             for value in original {
                 let mut stale = false;
                 expression_operands(&mut function.expressions[value], |operand| {
                     stale |= replacements.follow(operand)
                 });
                 if stale {
-                    replacements.0[value.index()] = Some(value);
+                    replacements.insert(value, value, len);
                     function.named_expressions.swap_remove(&value);
                 }
             }
         }
-        for ((_, expression), replacement) in function.expressions.iter_mut().zip(&replacements.0) {
-            if replacement.is_some() {
-                *expression = BLANK;
-            }
+        for &old in &replacements.old {
+            function.expressions[old] = BLANK;
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Computes `min`, `max` and `clamp` of vectors one lane at a time, and does the same for all
 //! that naga's back ends would write with a vector clamp.
 
-use naga::{ImageClass, ImageQuery, ScalarKind, TypeInner};
+use naga::{ImageClass, ImageQuery, TypeInner};
 
 use super::prelude::*;
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::ScalarizeMaxMinClamp,
-    trigger: Kinds::math(&[
+    trigger: Kinds::vector_math(&[
         Math::Min,
         Math::Max,
         Math::Clamp,
@@ -17,13 +17,12 @@ pub const PASS: Pass = Pass {
         Math::Pack4xI8Clamp,
         Math::Pack4xU8Clamp,
     ])
-    .or(Kinds::CONVERSION)
-    .or(Kinds::SAMPLE),
+    .or(Kinds::VECTOR_TO_INTEGERS)
+    .or(Kinds::CLAMPED_SAMPLE),
     action: Action::Expression(rewrite),
 };
 
 fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
-    let vector = |value| b.shape(value).filter(|shape| shape.size.is_some());
     match *expression {
         Expression::Math {
             fun,
@@ -32,7 +31,7 @@ fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
             arg2,
             ..
         } => {
-            let shape = vector(arg)?;
+            let shape = b.shape(arg)?;
             let (pack, low, high) = match fun {
                 Math::Pack4xI8Clamp => (Math::Pack4xI8, Literal::I32(-128), Literal::I32(127)),
                 Math::Pack4xU8Clamp => (Math::Pack4xU8, Literal::U32(0), Literal::U32(255)),
@@ -42,10 +41,8 @@ fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
             let clamped = b.math_by_lane(shape, Math::Clamp, [arg, low, high].map(Some));
             Some(b.math(pack, &[clamped]))
         }
-        Expression::As { expr, target }
-            if matches!(target.kind, ScalarKind::Sint | ScalarKind::Uint) =>
-        {
-            let shape = vector(expr).filter(|shape| shape.is_float())?;
+        Expression::As { expr, target } => {
+            let shape = b.shape(expr)?;
             Some(b.vector(shape.with(target), |b, lane| {
                 let float = b.part(expr, lane);
                 b.convert(float, target)

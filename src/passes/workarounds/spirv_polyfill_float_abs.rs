@@ -6,7 +6,7 @@ use super::sign_bit::{SIGN, mask_bits, narrow_float};
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::SpirvPolyfillFloatAbs,
-    trigger: Kinds::math(&[Math::Abs, Math::Length, Math::Distance]),
+    trigger: Kinds::math(&[Math::Abs]).or(Kinds::scalar_math(&[Math::Length, Math::Distance])),
     action: Action::Expression(rewrite),
 };
 
@@ -15,10 +15,9 @@ fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
         return None;
     };
     let shape = narrow_float(b, arg)?;
-    let signed = match (fun, shape.size) {
-        (Math::Abs, _) | (Math::Length, None) => arg,
-        (Math::Distance, None) => b.binary(arg, Op::Subtract, arg1?),
-        _ => return None,
+    let signed = match fun {
+        Math::Distance => b.binary(arg, Op::Subtract, arg1?),
+        _ => arg,
     };
     Some(mask_bits(b, signed, shape, Op::And, !SIGN))
 }

@@ -7,7 +7,7 @@ use super::sign_bit::{SIGN, mask_bits, narrow_float};
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::SpirvPolyfillFloatNegation,
-    trigger: Kinds::UNARY.or(Kinds::FLOAT_ATOMIC),
+    trigger: Kinds::FLOAT_NEGATION.or(Kinds::FLOAT_ATOMIC),
     action: Action::Both(negation, atomic_subtraction),
 };
 

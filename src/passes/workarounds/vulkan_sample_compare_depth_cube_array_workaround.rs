@@ -8,7 +8,7 @@ use super::sample_compare::{compared_image, gather, lit_share};
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::VulkanSampleCompareDepthCubeArrayWorkaround,
-    trigger: Kinds::SAMPLE,
+    trigger: Kinds::DEPTH_COMPARISON,
     action: Action::Expression(rewrite),
 };
 

@@ -112,9 +112,9 @@ fn shader(count: usize, per_function: usize) -> String {
     let body = STATEMENTS.repeat(per_function.min(count));
     for number in 0..count.div_ceil(per_function) {
         let head =
-            format!("fn f{number}(start: vec4f) -> vec4f {{ var v = start; var u = u32(v.w);");
+            format!("fn step{number}(start: vec4f) -> vec4f {{ var v = start; var u = u32(v.w);");
         writeln!(text, "{head} {body} return v; }}").unwrap();
-        writeln!(calls, "output = f{number}(output);").unwrap();
+        writeln!(calls, "output = step{number}(output);").unwrap();
     }
     for _ in 0..count {
         shared += "flags[1] = !flags[0]; atomicStore(&counter, 1);\n";
@@ -192,7 +192,7 @@ fn main() {
     );
     command("report, ten times the database", "report --db {}", database);
     for language in ["wgsl", "spv", "msl", "hlsl"] {
-        let title = format!("transform --to {language}, 2 MB in 2,500 functions, any adapter");
+        let title = format!("transform --to {language}, 2 MB in 2,500 functions, Vulkan");
         command(
             &title,
             &format!("transform {{}} --to {language} --backend vulkan"),

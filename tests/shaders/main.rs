@@ -3,14 +3,12 @@
 #![cfg(all(feature = "emit", feature = "verify"))]
 
 mod cases_gpu;
-#[cfg(feature = "cli")]
-mod field_reports;
+#[path = "../common/gpu.rs"]
+mod gpu;
 mod integration_gpu;
 mod interface;
 mod languages;
 mod limits;
-#[cfg(feature = "cli")]
-mod program;
 mod random;
 mod shared_corpus;
 mod support;

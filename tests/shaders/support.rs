@@ -2,24 +2,13 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
 use gpu_toggles::shader::{Code, Error, Language, Options, transform};
-use gpu_toggles::verify::Gpu;
 use gpu_toggles::{Toggle, Toggles, passes};
 use naga::Module;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-/// The machine's first Vulkan, Metal or D3D12 adapter.
-pub static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends: wgpu::Backends::PRIMARY,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    pollster::block_on(instance.request_adapter(&Default::default())).expect("a GPU")
-});
-
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new(&ADAPTER).unwrap());
+pub use crate::gpu::{ADAPTER, GPU};
 
 pub fn every_pass() -> Toggles {
     Toggles::only(passes::toggles())

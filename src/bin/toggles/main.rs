@@ -37,7 +37,7 @@ const EXAMPLES: &str = "\
 Examples:
   What is on for an adapter?        toggles explain --vendor amd --driver radv 25.2
   What is on for a pasted log?      toggles explain --from bug-report.txt
-  Why is a toggle off here?         toggles explain --driver radv 25.3 --toggle spirv_polyfill_float_abs
+  Why is a toggle off here?         toggles explain --driver radv 25.3 --toggle use_dxc
   What does an update change?       toggles diff --driver radv 25.2 25.3
   What can go if we need Mesa 24?   toggles audit --require mesa=24
   Rewrite a shader for an adapter   toggles transform in.wgsl --driver radv 25.2 -o out.wgsl

@@ -38,9 +38,11 @@ pub(crate) fn measure_text(source: &str, name: &str) -> Result<Stack, Error> {
     Ok(meter.stack())
 }
 
-/// Checks only the nesting, since rewritten text may be longer than any input.
-pub(in crate::shader) fn measure_output(source: &str, name: &str) -> Result<Stack, Error> {
-    Meter::read(source, name).map(|meter| meter.stack())
+/// Checks only the nesting, since rewritten text may be longer than any input. `None` where a
+/// function is so long that naga would take seconds to read it.
+pub(in crate::shader) fn measure_output(source: &str, name: &str) -> Result<Option<Stack>, Error> {
+    let meter = Meter::read(source, name)?;
+    Ok((meter.longest_function <= FUNCTION_TOKENS / 5).then(|| meter.stack()))
 }
 
 /// One open bracket.

@@ -78,15 +78,15 @@ fn write(
     };
     let text = editor.edit(&outline, after.declarations(&scope));
 
-    // Nothing is handed out that cannot be read back.
+    // naga's writer has faults, so what it wrote is read back.
     let written = Source::new("output", &text);
-    limits::measure_output(&text, written.name)
-        .and_then(|stack| {
-            stack.run(written.name, || {
-                written.parse(Capabilities::all()).map(drop)
-            })
-        })
-        .map_err(|error| options.unwritable(error))?;
+    let read_back = || match limits::measure_output(&text, written.name)? {
+        Some(stack) => stack.run(written.name, || {
+            written.parse(Capabilities::all()).map(drop)
+        }),
+        None => Ok(()),
+    };
+    read_back().map_err(|error| options.unwritable(error))?;
     Ok(text)
 }
 

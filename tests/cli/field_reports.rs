@@ -2,8 +2,8 @@
 
 use gpu_toggles::Toggles;
 
-use crate::program::transform;
-use crate::support::GPU;
+use crate::gpu::GPU;
+use crate::support::transform;
 
 struct Report {
     toggle: &'static str,

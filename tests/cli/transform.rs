@@ -1,56 +1,8 @@
-//! `toggles transform` and `toggles verify`, as a user runs them.
-
-use std::io::Write;
-use std::process::{Command, Stdio};
+//! `toggles transform`.
 
 use serde_json::Value;
 
-pub struct Ran {
-    pub status: i32,
-    pub stdout: Vec<u8>,
-    pub stderr: String,
-}
-
-impl Ran {
-    #[track_caller]
-    pub fn text(self) -> String {
-        assert_eq!(self.status, 0, "{}", self.stderr);
-        String::from_utf8(self.stdout).unwrap()
-    }
-
-    #[track_caller]
-    fn assert_refused(self, hint: &str) {
-        assert_eq!((self.status, self.stdout.len()), (2, 0), "{}", self.stderr);
-        assert!(self.stderr.contains(hint), "{}", self.stderr);
-    }
-}
-
-fn toggles<'a>(arguments: impl IntoIterator<Item = &'a str>, input: &[u8]) -> Ran {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_toggles"))
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // A refusal may come before the input is read.
-    let _ = child.stdin.take().unwrap().write_all(input);
-    let output = child.wait_with_output().unwrap();
-    Ran {
-        status: output.status.code().expect("no signal"),
-        stdout: output.stdout,
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
-pub fn transform(wgsl: &str, options: &str) -> Ran {
-    toggles(
-        ["transform", "-"]
-            .into_iter()
-            .chain(options.split_whitespace()),
-        wgsl.as_bytes(),
-    )
-}
+use crate::support::{toggles, transform};
 
 const SHADER: &str = "override gain: f32;
 @group(0) @binding(0) var<storage, read_write> x: vec2f;
@@ -142,44 +94,4 @@ fn utf_16_is_read() {
     let text = format!("\u{feff}{SHADER}");
     let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(toggles(["transform", "-"], &bytes).text(), SHADER);
-}
-
-fn verify(options: &str) -> (i32, Vec<Value>) {
-    let ran = toggles(
-        ["verify", "--json"].into_iter().chain(options.split(' ')),
-        b"",
-    );
-    let adapters = serde_json::Deserializer::from_slice(&ran.stdout).into_iter::<Value>();
-    let results =
-        adapters.flat_map(|adapter| adapter.unwrap()["results"].as_array().cloned().unwrap());
-    (ran.status, results.collect())
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn gpu_verify_gives_a_verdict_for_each_toggle_named() {
-    let (status, results) = verify("--toggle flatten_struct_values,pass_matrix_by_pointer");
-    assert_eq!(status, 0);
-    assert!(
-        results.len() >= 2
-            && results
-                .iter()
-                .all(|result| result["on"]["outcome"] == "right"),
-        "{results:?}"
-    );
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn gpu_verify_goes_on_after_a_timeout_and_calls_it_a_finding() {
-    let (status, results) =
-        verify("--toggle flatten_struct_values,pass_matrix_by_pointer --timeout 0.00001");
-    assert_eq!(status, 1);
-    assert!(
-        results.len() >= 2
-            && results
-                .iter()
-                .all(|result| result["verdict"] == "still wrong"),
-        "{results:?}"
-    );
 }

@@ -40,12 +40,24 @@ impl Gpu {
                 ..Default::default()
             }))?;
         let downlevel = adapter.get_downlevel_capabilities().flags;
-        Ok(Self {
+        let mut gpu = Self {
             device,
             queue,
             capabilities: wgpu_naga_bridge::features_to_naga_capabilities(features, downlevel),
             downlevel,
-        })
+        };
+        // On NVIDIA's GL, wgpu offers compute shaders in a GLSL version that has none.
+        if gpu
+            .execute(
+                "@compute @workgroup_size(1) fn main() {}",
+                &[],
+                &Toggles::default(),
+            )
+            .is_err()
+        {
+            gpu.downlevel.remove(DownlevelFlags::COMPUTE_SHADERS);
+        }
+        Ok(gpu)
     }
 
     /// Runs `case` with the passes of `toggles`, and compares the result with what it expects.

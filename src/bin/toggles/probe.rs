@@ -25,7 +25,11 @@ pub const NO_ADAPTERS: &str = "wgpu finds no GPU adapter on this machine";
 
 /// This machine's adapters, on the back ends that `WGPU_BACKEND` leaves.
 pub fn machine_adapters() -> Vec<wgpu::Adapter> {
-    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // No test shader needs this, and on NVIDIA's GL no device can be opened with it.
+    descriptor
+        .flags
+        .remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     let backends = descriptor.backends;
     pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends))
 }

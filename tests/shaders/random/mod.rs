@@ -53,7 +53,7 @@ fn gpu_results_are_the_same_with_passes_off_and_on() {
     let mut failures = Vec::new();
     for seed in seeds(60) {
         let ((wgsl, input), toggles) = (grammar::generate(seed), toggles(seed));
-        let run = |wgsl: &str, toggles| {
+        let run = |wgsl: &str, toggles: &Toggles| {
             let result = GPU.execute(wgsl, &input, toggles);
             result.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{wgsl}"))
         };
@@ -74,7 +74,18 @@ fn gpu_results_are_the_same_with_passes_off_and_on() {
             _ => run(&as_text(), &toggles),
         };
         if on != off {
-            eprintln!("seed {seed} differs with {:?}:\n{wgsl}", toggles.enabled());
+            let alone = toggles.enabled().iter();
+            let culprits: Vec<_> = alone
+                .filter(|&it| run(&wgsl, &Toggles::only([it])) != off)
+                .collect();
+            let (got, expected) = on
+                .iter()
+                .zip(&off)
+                .find(|(got, expected)| got != expected)
+                .unwrap();
+            eprintln!(
+                "seed {seed} gives {got:#x} for {expected:#x}, by {culprits:?} alone:\n{wgsl}"
+            );
             failures.push(seed);
         }
     }

@@ -1,4 +1,33 @@
-//! GPU driver workarounds as data.
+//! GPU driver workarounds as data: which of them an adapter needs, why, and shader passes that apply
+//! them.
+//!
+//! ```
+//! use gpu_toggles::Toggle;
+//! use wgpu_types::{AdapterInfo, Backend, DeviceType};
+//!
+//! // What `wgpu::Adapter::get_info` returns.
+//! let info = AdapterInfo {
+//!     vendor: 0x1002,
+//!     driver: "radv".into(),
+//!     driver_info: "Mesa 25.2.1".into(),
+//!     ..AdapterInfo::new(DeviceType::DiscreteGpu, Backend::Vulkan)
+//! };
+//! let toggles = gpu_toggles::resolve(&info.into());
+//! assert!(toggles.contains(Toggle::SpirvPolyfillFloatAbs));
+//! ```
+//!
+//! | To | See | Feature |
+//! |---|---|---|
+//! | Describe a GPU | [`Adapter`] | |
+//! | Get its toggles | [`resolve`], [`resolve_with`], [`Toggle`] | |
+//! | Learn why | [`Database::resolve`], [`Decision`] | |
+//! | Create wgpu shader modules with the workarounds | `Toggles::create_shader_module` | `wgpu` |
+//! | Avoid known-bad adapters | [`Database::rank`], `rank_adapters` | none, `wgpu` |
+//! | Rewrite naga IR, or WGSL | `passes::apply`, `shader::transform` | `passes`, `wgsl` |
+//! | Take a fix without a rebuild | `Database::with_overlay` | `load` |
+//!
+//! The default feature builds the `toggles` program, so a library turns it off. Toggles that change
+//! how an API is driven are reported, and not applied: see [`AppliedBy`].
 
 pub mod adapter;
 #[cfg(feature = "audit")]
@@ -26,3 +55,8 @@ pub use resolve::{
     ToggleSet, Toggles, resolve, resolve_with,
 };
 pub use text::{UnknownName, printable};
+
+/// The manual's examples are tests.
+#[cfg(all(doctest, feature = "wgpu", feature = "load"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/wgpu.md"))]
+struct Manual;

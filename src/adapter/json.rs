@@ -8,15 +8,15 @@ use super::Description;
 
 /// A string, a whole number or a flag, as text. `null` and the empty string are unknown.
 #[derive(Default)]
-struct Word(Option<String>);
+struct Word<const IS_VERSION: bool = false>(Option<String>);
 
-impl<'de> Deserialize<'de> for Word {
+impl<'de, const IS_VERSION: bool> Deserialize<'de> for Word<IS_VERSION> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self::default())
     }
 }
 
-impl Visitor<'_> for Word {
+impl<const IS_VERSION: bool> Visitor<'_> for Word<IS_VERSION> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,6 +33,14 @@ impl Visitor<'_> for Word {
 
     fn visit_u64<E>(self, number: u64) -> Result<Self, E> {
         Ok(Self(Some(number.to_string())))
+    }
+
+    /// A table with gaps turns its IDs into `4098.0`. A version must be text, or 23.10 is 23.1.
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self, E> {
+        match number.fract() == 0.0 && number >= 0.0 && !IS_VERSION {
+            true => self.visit_u64(number as u64),
+            false => Err(E::invalid_type(de::Unexpected::Float(number), &self)),
+        }
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self, E> {
@@ -75,7 +83,7 @@ struct Record {
     backend: Word,
     backends: Vec<String>,
     os: Word,
-    os_version: Word,
+    os_version: Word<true>,
     vendor_id: Word,
     vendor: Word,
     device_id: Word,
@@ -84,7 +92,7 @@ struct Record {
     device_type: Word,
     driver_id: Word,
     driver: Word,
-    driver_version: Word,
+    driver_version: Word<true>,
     prerelease: Option<bool>,
     versions: Pairs,
     name: Option<String>,

@@ -47,3 +47,11 @@ fn an_answer_comes_before_the_next_question_and_a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &[][..]));
 }
+
+#[test]
+fn an_id_may_have_a_point_and_a_version_must_be_text() {
+    let answer = |line: &str| run("resolve --batch -", line).json_lines().remove(0);
+    assert_eq!(answer(&LINE.replace(": 3,", ": 3.0,")), answer(LINE));
+    let as_number = answer(&LINE.replace("\"25.2.0\"", "25.0"));
+    assert!(as_number["error"].to_string().contains("text in quotes"));
+}

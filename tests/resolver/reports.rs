@@ -266,3 +266,11 @@ fn no_text_makes_identification_panic() {
     }
     assert!(identified > 10_000);
 }
+
+#[test]
+fn no_break_spaces_and_bare_carriage_returns_change_nothing() {
+    for text in [LINE, VULKANINFO] {
+        assert_eq!(adapters(&text.replace(' ', "\u{a0}")), adapters(text));
+        assert_eq!(adapters(&text.replace('\n', "\r")), adapters(text));
+    }
+}

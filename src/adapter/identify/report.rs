@@ -1,5 +1,7 @@
 //! The adapters in whatever someone pasted into a bug report.
 
+use std::borrow::Cow;
+
 use super::{log, vulkaninfo};
 use crate::adapter::{Adapter, Vocabulary};
 
@@ -56,6 +58,7 @@ pub fn read_report(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Found>, Re
     if text.len() > MAX_REPORT_BYTES {
         return Err(ReportError::TooLarge);
     }
+    let text = &*with_plain_blanks(text);
     let mut found = log::adapters(text, vocabulary);
     found.extend(vulkaninfo::adapters(text, vocabulary).take(MAX_ADAPTERS + 1));
     found.sort_by_key(|found| found.offset);
@@ -64,6 +67,18 @@ pub fn read_report(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Found>, Re
         1..=MAX_ADAPTERS => Ok(found),
         _ => Err(ReportError::TooLarge),
     }
+}
+
+/// Undoes a web page's no-break spaces, and line ends that are a carriage return alone.
+fn with_plain_blanks(text: &str) -> Cow<'_, str> {
+    let mut plain = Cow::Borrowed(text);
+    if memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()).is_some() {
+        plain = plain.replace('\u{a0}', " ").into();
+    }
+    if !text.contains('\n') {
+        plain = plain.replace('\r', "\n").into();
+    }
+    plain
 }
 
 /// `text` without colour codes, whether their escape character survived the paste or not.

@@ -243,6 +243,12 @@ fn parse(text: &str, findings: &mut Findings) -> Option<File> {
         .map(|format| (format.span(), format.get_ref()));
     match format.map(|(span, format)| (span, format.as_integer().map(|it| it.as_str().parse()))) {
         Some((_, Some(Ok(FORMAT)))) => {}
+        Some((span, None)) => findings.add(
+            Code::Format,
+            span,
+            "`format` must be a whole number",
+            format!("write `format = {FORMAT}`, without quotes"),
+        ),
         // What else a later format holds is not ours to judge.
         Some((span, _)) => {
             let message = format!("this version of gpu-toggles reads format {FORMAT} only");

@@ -1,26 +1,13 @@
 //! Computes `unpack2x16snorm` without the builtin.
 
-use naga::VectorSize;
-
-use super::normalized::Packing;
+use super::normalized::unpack_halves;
 use super::prelude::*;
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::MetalPolyfillUnpack2x16Snorm,
     trigger: Kinds::math(&[Math::Unpack2x16snorm]),
-    action: Action::Expression(rewrite),
+    action: Action::Expression(|b, call| unpack_halves(b, call, true)),
 };
-
-fn rewrite(b: &mut Builder, expression: &Expression) -> Option<Value> {
-    let Expression::Math { arg, .. } = *expression else {
-        return None;
-    };
-    let packing = Packing {
-        size: VectorSize::Bi,
-        signed: true,
-    };
-    Some(packing.unpack(b, arg))
-}
 
 /// Two words, since the fault depends on how the word that is read is aligned.
 const HALVES: [[u16; 2]; 2] = [[0x8000, 0x7fff], [0x1234, 0xffff]];

@@ -13,6 +13,15 @@ pub struct Packing {
     pub signed: bool,
 }
 
+/// Computes a call of `unpack2x16snorm` or `unpack2x16unorm`.
+pub fn unpack_halves(b: &mut Builder, call: &Expression, signed: bool) -> Option<Value> {
+    let Expression::Math { arg, .. } = *call else {
+        return None;
+    };
+    let size = VectorSize::Bi;
+    Some(Packing { size, signed }.unpack(b, arg))
+}
+
 impl Packing {
     fn shape(self) -> Shape {
         Shape {

@@ -153,7 +153,8 @@ pub(super) fn items(source: &str) -> impl Iterator<Item = Item<'_>> {
             if tokens.peek()?.text == "(" {
                 skip_group(&mut tokens, "(", ")")?;
             }
-            keyword = tokens.next()?;
+            // naga lets attributes stand before a lone semicolon.
+            keyword = tokens.find(|token| token.text != ";")?;
         }
         if keyword.text == "var" && tokens.peek()?.text == "<" {
             skip_group(&mut tokens, "<", ">")?;

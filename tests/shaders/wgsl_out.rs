@@ -222,3 +222,10 @@ fn an_error_shows_its_place_and_line() {
         );
     }
 }
+
+#[test]
+fn an_attribute_may_stand_before_a_lone_semicolon() {
+    let wgsl = "@compute; fn flip(x: f32) -> f32 { return -x; }";
+    let written = rewritten(wgsl, Toggle::SpirvPolyfillFloatNegation);
+    assert_eq!(written.matches("fn flip").count(), 1, "{written}");
+}

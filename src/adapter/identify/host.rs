@@ -27,7 +27,7 @@ fn os_version() -> Option<OsVersion> {
 
 #[cfg(any(target_os = "macos", target_os = "ios", target_os = "android"))]
 fn os_version() -> Option<OsVersion> {
-    sysinfo::System::os_version()?.parse().ok()
+    sysinfo::System::os_version().ok()?.parse().ok()
 }
 
 /// Linux has no one version: its drivers carry their own.

@@ -130,6 +130,7 @@ fn main(@builtin(local_invocation_index) i: u32) {
         }
         case -1: {}
     }
+    output[i] += 10;
 }",
     input: || words(INPUT),
     expected: |_| {
@@ -140,7 +141,7 @@ fn main(@builtin(local_invocation_index) i: u32) {
             -1 => 0,
             _ => 2,
         };
-        words(INPUT.into_iter().enumerate().map(result))
+        words(INPUT.into_iter().enumerate().map(result).map(|n| n + 10))
     },
 };
 

@@ -140,6 +140,26 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
             by_edits
         }
     };
+    // Edit distances are dear, so of very many names only those that begin and end most alike count.
+    const MOST_COMPARED: usize = 500;
+    let mut known = known.to_vec();
+    if known.len() > MOST_COMPARED {
+        known.select_nth_unstable_by_key(MOST_COMPARED / 10, |candidate| {
+            let (ours, theirs) = (name.bytes(), candidate.bytes());
+            let start = ours
+                .clone()
+                .zip(theirs.clone())
+                .take_while(|(a, b)| a == b)
+                .count();
+            let end = ours
+                .rev()
+                .zip(theirs.rev())
+                .take_while(|(a, b)| a == b)
+                .count();
+            std::cmp::Reverse(start + end)
+        });
+        known.truncate(MOST_COMPARED / 10);
+    }
     let scored = known
         .iter()
         .map(|&candidate| (likeness(candidate), candidate));

@@ -12,6 +12,9 @@ use crate::named::Named;
 /// The search gives up rather than match names against conditions more often than this.
 const MAX_NAME_TESTS: usize = 200_000;
 
+/// The most conditions that are tested to tell device IDs apart.
+const MAX_DEVICE_TESTS: usize = 10_000_000;
+
 /// A partly known adapter, apart from any one database.
 #[derive(Clone, Default)]
 pub struct Probe<'a> {
@@ -102,7 +105,7 @@ impl<'a> Conditions<'a> {
                     it.device_type = Some(kind)
                 })
             }
-            Condition::Architecture(_) | Condition::Device(_) => self.devices(probe),
+            Condition::Architecture(_) | Condition::Device(_) => self.devices(probe)?,
             Condition::Fact { fact, .. } => self.facts(probe, database.vocabulary.fact(*fact)),
             Condition::Version { numbering, .. } => {
                 self.driver_versions(probe, *numbering, database)
@@ -186,7 +189,8 @@ impl<'a> Conditions<'a> {
         holds.collect()
     }
 
-    fn devices(&self, probe: &Probe<'a>) -> Vec<Case<'a>> {
+    /// `None` if there are too many.
+    fn devices(&self, probe: &Probe<'a>) -> Option<Vec<Case<'a>>> {
         let mut starts = BTreeSet::from([1]);
         let mut cut = |ranges: &[(DeviceId, DeviceId)]| {
             starts.extend(
@@ -207,6 +211,9 @@ impl<'a> Conditions<'a> {
                 _ => {}
             }
         }
+        if starts.len().saturating_mul(self.0.len()) > MAX_DEVICE_TESTS {
+            return None;
+        }
         let ends = starts.iter().skip(1).map(|next| next - 1).chain([u32::MAX]);
         let mut classes: BTreeMap<Vec<bool>, Vec<(DeviceId, DeviceId)>> = BTreeMap::new();
         let at = |id| probe.with(|it| it.device = Some(id));
@@ -222,14 +229,11 @@ impl<'a> Conditions<'a> {
                 .or_default()
                 .push((start, end));
         }
-        classes
-            .into_values()
-            .rev()
-            .map(|ranges| Case {
-                probe: at(ranges[0].0),
-                label: Label::Devices(ranges),
-            })
-            .collect()
+        let cases = classes.into_values().rev().map(|ranges| Case {
+            probe: at(ranges[0].0),
+            label: Label::Devices(ranges),
+        });
+        Some(cases.collect())
     }
 
     fn facts(&self, probe: &Probe<'a>, fact: &'a crate::adapter::Fact) -> Vec<Case<'a>> {

@@ -99,7 +99,9 @@ pub fn html_report(database: &Database) -> String {
     };
     // The name's ending turns HTML escaping on.
     let page = environment.render_named_str("report.html", include_str!("report.html"), page);
-    page.expect("the template is compiled in, and takes any text")
+    let page = page.expect("the template is compiled in, and takes any text");
+    // A slash is harmless, and links should be found by a search of the file.
+    page.replace("&#x2f;", "/")
 }
 
 fn options<'a, T: Named>(values: Set<T>) -> Vec<(&'a str, &'a str)> {

@@ -9,13 +9,13 @@ use crate::adapter::{Adapter, Known, Platforms};
 use crate::database::{Condition, Database, Effect, Rule, ToggleId, Truth};
 use crate::resolve::evaluate::{Asked, by_rules};
 
-/// The most rules that are matched for one toggle. The built-in ones need a few thousand at most.
-const MAX_STEPS: usize = 2_000_000;
+/// The most conditions that are tested for one toggle.
+const MAX_STEPS: usize = 20_000_000;
 
 /// The most facts on which one answer may hang, which bounds the recursion.
 const MAX_DEPTH: usize = 200;
 
-/// What trying one more case costs, in matched rules.
+/// What trying one more case costs, in tested conditions.
 const STEPS_PER_CASE: usize = 20;
 
 /// A toggle's rules tell too many cases apart to try them all.
@@ -169,7 +169,6 @@ pub enum Tree<T> {
 /// A question about some rules.
 pub struct Search<'a, 'b> {
     conditions: Conditions<'a>,
-    rules: usize,
     budget: &'b Budget<'b>,
 }
 
@@ -179,14 +178,12 @@ impl<'a, 'b> Search<'a, 'b> {
         rules: impl IntoIterator<Item = (&'a Database, &'a Rule)>,
         budget: &'b Budget,
     ) -> Self {
-        let (mut conditions, mut count) = (Vec::new(), 0);
-        for (database, rule) in rules {
-            conditions.extend(rule.conditions().map(|condition| (database, condition)));
-            count += 1;
-        }
+        let conditions = rules.into_iter().flat_map(|(database, rule)| {
+            rule.conditions()
+                .map(move |condition| (database, condition))
+        });
         Self {
-            conditions: Conditions(conditions),
-            rules: count,
+            conditions: Conditions(conditions.collect()),
             budget,
         }
     }
@@ -203,7 +200,7 @@ impl<'a, 'b> Search<'a, 'b> {
             .filter(|_| depth < MAX_DEPTH);
         let cases = cases.ok_or_else(|| self.budget.exceeded())?;
         self.budget
-            .spend(cases.len() * (STEPS_PER_CASE + self.rules))?;
+            .spend(cases.len() * (STEPS_PER_CASE + self.conditions.0.len()))?;
         Ok(cases)
     }
 

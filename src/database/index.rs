@@ -10,7 +10,7 @@ use crate::text::List;
 #[cfg_attr(not(tables), derive(databake::Bake), databake(path = crate::database))]
 pub struct Index {
     /// A row for each back end and one for any; in each, a column for each named vendor, one for the
-    /// unnamed ones and one for any.
+    /// unnamed ones and one for any. A very large database has the last column only.
     pub by_backend_and_vendor: List<Bucket>,
     /// For each driver on Vulkan, the vendors that it is found with, and the bucket for that case.
     pub by_driver: List<(Set<Vendor>, Bucket)>,
@@ -78,10 +78,11 @@ impl Index {
         {
             return bucket;
         }
-        let named = vocabulary.vendors.len();
-        let row = platforms.backends.only_index();
+        let rows = Backend::ALL.len() + 1;
+        let columns = self.by_backend_and_vendor.len() / rows;
+        let row = platforms.backends.only_index().unwrap_or(rows - 1);
         let column = platforms.vendors.only_index();
-        let column = column.map_or(named + 1, |place| place.min(named));
-        &self.by_backend_and_vendor[row.unwrap_or(Backend::ALL.len()) * (named + 2) + column]
+        let column = column.map_or(usize::MAX, |place| place.min(vocabulary.vendors.len()));
+        &self.by_backend_and_vendor[row * columns + column.min(columns - 1)]
     }
 }

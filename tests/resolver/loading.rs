@@ -195,3 +195,21 @@ fn control_characters_do_not_survive_loading() {
             .contains('\u{1b}')
     );
 }
+
+#[test]
+fn a_very_large_database_decides_and_suggests_like_a_small_one() {
+    let rules = ["vendor = \"amd\"; backend = \"vulkan\""];
+    let padding: String = (0..4100)
+        .map(|number| toggle(&format!("padding_{number}"), "", &rules))
+        .collect();
+    let database = Database::built_in()
+        .with_overlay("large.toml", &format!("format = 1\n{padding}"))
+        .unwrap();
+    for row in crate::support::dawn_rows().into_iter().step_by(20) {
+        let adapter = adapter(row["adapter"].clone());
+        let resolution = database.resolve(&adapter, &Default::default());
+        assert_eq!(resolution.toggles(), gpu_toggles::resolve(&adapter));
+    }
+    let typo = database.toggle("spirv_polyfil_float_abs").unwrap_err();
+    assert!(typo.to_string().contains("`spirv_polyfill_float_abs`?"));
+}

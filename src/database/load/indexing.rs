@@ -9,6 +9,9 @@ use crate::database::{
 };
 use crate::named::{Named, Set};
 
+/// A bucket may hold every rule, so past this many there is one for each back end only.
+const MOST_RULES_FOR_FINE_BUCKETS: usize = 4000;
+
 pub fn index(database: &Database) -> Index {
     let vocabulary = &database.vocabulary;
     let (conditions, needs) = distinct_conditions(&database.rules);
@@ -30,13 +33,15 @@ pub fn index(database: &Database) -> Index {
         };
         builder.bucket()
     };
+    let is_fine = database.rules.len() <= MOST_RULES_FOR_FINE_BUCKETS;
     let rows = Backend::ALL.iter().map(|&backend| backend.into());
     let by_backend_and_vendor = rows.chain([Backend::NATIVE]).flat_map(|backend| {
         let columns = (0..vocabulary.vendors.len()).map(Set::at);
-        let columns = columns.chain([Set::UNNAMED, Set::ANY]);
+        let columns = columns.chain([Set::UNNAMED]).filter(move |_| is_fine);
+        let columns = columns.chain([Set::ANY]);
         columns.map(move |vendors| bucket(backend, None, vendors))
     });
-    let by_driver = vocabulary.drivers.iter().map(|driver| {
+    let by_driver = vocabulary.drivers.iter().filter(|_| is_fine).map(|driver| {
         // With several vendors, the vendor's own bucket leaves less work.
         let vendors = driver.vendors.only_index().map_or(Set::EMPTY, Set::at);
         (

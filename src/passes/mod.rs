@@ -23,7 +23,10 @@ pub use report::{Change, Report, Shortfall};
 pub use rewriter::retype::TYPE_DEPTH_LIMIT;
 pub use rewriter::{GROWTH_ALLOWANCE, GROWTH_FACTOR};
 
-pub(crate) use rewriter::{FunctionId, child_blocks, expression_operands, statement_operands};
+#[cfg(feature = "wgpu")]
+pub(crate) use rewriter::child_blocks;
+#[cfg(feature = "wgsl")]
+pub(crate) use rewriter::{FunctionId, expression_operands};
 
 use crate::verify::Case;
 use crate::{Toggle, Toggles};

@@ -8,7 +8,7 @@ use naga::{
 };
 
 use super::prelude::*;
-use crate::passes::child_blocks;
+use crate::passes::rewriter::child_blocks;
 
 pub const PASS: Pass = Pass {
     toggle: Toggle::VulkanDirectVariableAccessTransformHandle,

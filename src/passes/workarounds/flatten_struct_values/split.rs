@@ -11,7 +11,7 @@ use naga::{
 
 use super::super::prelude::*;
 use super::leaves::{Leaf, Leaves, global_part, members};
-use crate::passes::{expression_operands, statement_operands};
+use crate::passes::rewriter::{expression_operands, statement_operands};
 
 /// What a token stands for: values, or pointers.
 #[derive(Clone)]

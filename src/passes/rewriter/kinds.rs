@@ -160,17 +160,15 @@ impl Kinds {
         }
     }
 
-    /// Those of the function's rare expressions.
+    /// The kind of each of the function's rare expressions.
     #[inline]
     pub(super) fn of_rare<'a>(
         function: &Function,
         ty: impl Fn(Value) -> &'a TypeInner + Copy,
-    ) -> Self {
+    ) -> impl Iterator<Item = Self> {
         let all = function.expressions[function.expressions.range_from(0)].iter();
         let rare = all.filter(|expression| is_rare(expression));
-        rare.fold(Self::NONE, |kinds, it| {
-            kinds.or(Self::of_expression(it, ty))
-        })
+        rare.map(move |expression| Self::of_expression(expression, ty))
     }
 }
 

@@ -97,6 +97,16 @@ struct Summary<'a> {
     types: Types<'a>,
 }
 
+/// Stops at the first match and allocates nothing, since most shaders have nothing to fix.
+fn may_contain(module: &Module, info: &ModuleInfo, wanted: Kinds) -> bool {
+    Kinds::presumed(module).intersects(wanted)
+        || FunctionId::all(module).any(|id| {
+            let types = Types::new(id.info(info));
+            let mut kinds = types.rare_kinds(module, id.get(module));
+            kinds.any(|kind| kind.intersects(wanted))
+        })
+}
+
 /// A module on its way through the passes.
 pub struct Rewriter<'a> {
     /// A stage may change declarations here. The types of existing expressions are remembered as
@@ -123,11 +133,11 @@ impl<'a> Rewriter<'a> {
         let Some(first) = enabled.iter().next() else {
             return Ok(Vec::new());
         };
-        let mut rewriter = Self::new(module, info, PASSES[first].toggle);
-        if !rewriter.contains(trigger) {
+        if !may_contain(module, info, trigger) {
             return Ok(Vec::new());
         }
 
+        let mut rewriter = Self::new(module, info, PASSES[first].toggle);
         let (mut rules, mut trigger) = (Rules::default(), Kinds::NONE);
         for index in enabled.iter() {
             let pass = &PASSES[index];
@@ -171,7 +181,7 @@ impl<'a> Rewriter<'a> {
         for id in FunctionId::all(module) {
             let (function, types) = (id.get(module), Types::new(id.info(info)));
             size += function.expressions.len();
-            let kinds = types.rare_kinds(module, function).or(presumed);
+            let kinds = types.rare_kinds(module, function).fold(presumed, Kinds::or);
             summaries.push(Summary { kinds, types });
         }
         Self {
@@ -222,7 +232,9 @@ impl<'a> Rewriter<'a> {
             let toggle = self.toggle;
             let resolved = types.catch_up(self.module, function);
             resolved.map_err(|source| PassError::IllTyped { toggle, source })?;
-            let kinds = types.rare_kinds(self.module, function).or(presumed);
+            let kinds = types
+                .rare_kinds(self.module, function)
+                .fold(presumed, Kinds::or);
             self.summaries.push(Summary { kinds, types });
         }
         Ok(())

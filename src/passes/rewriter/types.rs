@@ -43,8 +43,12 @@ impl<'a> Types<'a> {
     }
 
     #[inline]
-    pub fn rare_kinds(&self, module: &Module, function: &Function) -> Kinds {
-        Kinds::of_rare(function, |value| self.inner(value, module))
+    pub fn rare_kinds<'s>(
+        &'s self,
+        module: &'s Module,
+        function: &'s Function,
+    ) -> impl Iterator<Item = Kinds> {
+        Kinds::of_rare(function, move |value| self.inner(value, module))
     }
 
     /// Whether there are expressions that validation has not seen.

@@ -3,7 +3,7 @@
 use gpu_toggles::verify::{Case, Outcome, Verdict, Word, words};
 use gpu_toggles::{Toggles, passes};
 
-use crate::support::{GPU, every_pass};
+use crate::support::{GPU, every_pass, indispensable_pass};
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -14,7 +14,8 @@ fn every_case_is_right_with_its_pass_off_and_on_and_with_all_passes() {
         let sets = [Toggles::default(), Toggles::only([toggle]), every_pass()];
         for (toggles, name) in sets.iter().zip(["off", "on", "all on"]) {
             let outcome = GPU.run(case, toggles);
-            if outcome != Outcome::Right {
+            let may_be_wrong = name == "off" && indispensable_pass() == Some(toggle);
+            if outcome != Outcome::Right && !may_be_wrong {
                 failures.push(format!("{toggle}, {name}: {outcome}"));
             }
         }

@@ -14,3 +14,4 @@ mod shared_corpus;
 mod support;
 mod wgsl_out;
 mod whole_module;
+mod workgroup_bools;

@@ -14,6 +14,11 @@ pub fn every_pass() -> Toggles {
     Toggles::only(passes::toggles())
 }
 
+/// The pass without which this machine's driver is known to fail the tests, if it is such a driver.
+pub fn indispensable_pass() -> Option<Toggle> {
+    Some(Toggle::WidenWorkgroupBoolArrays).filter(|&it| Toggles::for_adapter(&ADAPTER).contains(it))
+}
+
 pub fn parse(wgsl: &str) -> (Module, ModuleInfo) {
     let wgsl = wgsl.replace("enable subgroups;", "");
     let module = naga::front::wgsl::parse_str(&wgsl)

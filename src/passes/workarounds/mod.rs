@@ -8,6 +8,7 @@ mod lane_store;
 mod normalized;
 mod sample_compare;
 mod sign_bit;
+mod workgroup_bool;
 
 #[cfg(feature = "wgsl")]
 pub(super) use flatten_struct_values::split_predeclared;
@@ -51,6 +52,7 @@ register! {
     subgroup_shuffle_clamped,
     metal_disable_module_constant_f16,
     split_uniform_matcx3,
+    widen_workgroup_bool_arrays,
     metal_replace_workgroup_bool_with_u32,
     d3d12_decompose_workgroup_access,
     // Local rewrites.

@@ -7,7 +7,7 @@ mod grammar;
 use gpu_toggles::shader::{Language, Options, transform};
 use gpu_toggles::{Toggle, ToggleSet, Toggles, passes};
 
-use crate::support::{GPU, every_pass, text, write};
+use crate::support::{GPU, every_pass, indispensable_pass, text, write};
 
 fn seeds(default_count: u64) -> std::ops::Range<u64> {
     let number = |name| {
@@ -54,7 +54,8 @@ fn gpu_results_are_the_same_with_passes_off_and_on() {
     for seed in seeds(60) {
         let ((wgsl, input), toggles) = (grammar::generate(seed), toggles(seed));
         let run = |wgsl: &str, toggles: &Toggles| {
-            let result = GPU.execute(wgsl, &input, toggles);
+            let toggles = Toggles::only(toggles.enabled().iter().chain(indispensable_pass()));
+            let result = GPU.execute(wgsl, &input, &toggles);
             result.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{wgsl}"))
         };
         let none = Toggles::default();

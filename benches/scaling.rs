@@ -74,8 +74,8 @@ fn log(tens_of_megabytes: usize) -> String {
     let noise = "2025-08-01T10:00:00.000000Z  INFO bevy_asset::server: loaded { path: \"level/mesh.glb\" }\n";
     let adapter = "INFO AdapterInfo { name: \"AMD Radeon RX 6800 XT (RADV NAVI21)\", vendor: 4098, device: 29631, \
                    device_type: DiscreteGpu, driver: \"radv\", driver_info: \"Mesa 25.2.1\", backend: Vulkan }\n";
-    let session = noise.repeat(50) + adapter;
-    session.repeat(tens_of_megabytes * 10_000_000 / session.len())
+    let launch = noise.repeat(50) + adapter;
+    launch.repeat(tens_of_megabytes * 10_000_000 / launch.len())
 }
 
 const DECLARATIONS: &str = "enable f16;

@@ -97,6 +97,13 @@ struct Summary<'a> {
     types: Types<'a>,
 }
 
+impl<'a> Summary<'a> {
+    fn new(module: &Module, function: &naga::Function, types: Types<'a>, presumed: Kinds) -> Self {
+        let kinds = types.rare_kinds(module, function).fold(presumed, Kinds::or);
+        Self { kinds, types }
+    }
+}
+
 /// Stops at the first match and allocates nothing, since most shaders have nothing to fix.
 fn may_contain(module: &Module, info: &ModuleInfo, wanted: Kinds) -> bool {
     Kinds::presumed(module).intersects(wanted)
@@ -181,8 +188,7 @@ impl<'a> Rewriter<'a> {
         for id in FunctionId::all(module) {
             let (function, types) = (id.get(module), Types::new(id.info(info)));
             size += function.expressions.len();
-            let kinds = types.rare_kinds(module, function).fold(presumed, Kinds::or);
-            summaries.push(Summary { kinds, types });
+            summaries.push(Summary::new(module, function, types, presumed));
         }
         Self {
             summaries,
@@ -232,10 +238,8 @@ impl<'a> Rewriter<'a> {
             let toggle = self.toggle;
             let resolved = types.catch_up(self.module, function);
             resolved.map_err(|source| PassError::IllTyped { toggle, source })?;
-            let kinds = types
-                .rare_kinds(self.module, function)
-                .fold(presumed, Kinds::or);
-            self.summaries.push(Summary { kinds, types });
+            let summary = Summary::new(self.module, function, types, presumed);
+            self.summaries.push(summary);
         }
         Ok(())
     }

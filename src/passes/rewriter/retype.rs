@@ -115,11 +115,13 @@ fn nested_types(inner: &TypeInner) -> impl Iterator<Item = Handle<Type>> {
         .chain(members.iter().map(|member| member.ty))
 }
 
-/// The variables in `space`, except a mesh shader's output, whose type is an interface.
+/// The variables in `space` whose type is `wanted`, with that type. A mesh shader's output is left
+/// out, since its type is an interface.
 pub fn variables_in(
     module: &Module,
     space: AddressSpace,
-) -> impl Iterator<Item = (Handle<GlobalVariable>, Handle<Type>)> {
+    wanted: impl Fn(Handle<Type>) -> bool,
+) -> FastHashMap<Handle<GlobalVariable>, Handle<Type>> {
     let meshes = module
         .entry_points
         .iter()
@@ -127,8 +129,10 @@ pub fn variables_in(
     let outputs: Vec<_> = meshes.map(|mesh| mesh.output_variable).collect();
     let variables = module.global_variables.iter();
     variables
-        .filter(move |(handle, variable)| variable.space == space && !outputs.contains(handle))
+        .filter(|(handle, variable)| variable.space == space && !outputs.contains(handle))
         .map(|(handle, variable)| (handle, variable.ty))
+        .filter(|&(_, ty)| wanted(ty))
+        .collect()
 }
 
 impl Rewriter<'_> {

@@ -20,9 +20,7 @@ pub const PASS: Pass = Pass {
 
 fn run(rewriter: &mut Rewriter) -> Result<(), PassError> {
     let module = &*rewriter.module;
-    let variables = variables_in(module, AddressSpace::WorkGroup);
-    let mut variables: FastHashMap<_, _> =
-        variables.filter(|&(_, ty)| !is_flat(module, ty)).collect();
+    let mut variables = variables_in(module, AddressSpace::WorkGroup, |ty| !is_flat(module, ty));
     if variables.is_empty() {
         return Ok(());
     }

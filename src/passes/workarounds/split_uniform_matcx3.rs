@@ -16,10 +16,7 @@ pub const PASS: Pass = Pass {
 
 fn run(rewriter: &mut Rewriter) -> Result<(), PassError> {
     let holds_matrix = types_holding(rewriter.module, |inner| three_rows(inner).is_some());
-    let variables = variables_in(rewriter.module, AddressSpace::Uniform);
-    let variables = variables
-        .filter(|(_, ty)| holds_matrix[ty.index()])
-        .collect();
+    let variables = variables_in(rewriter.module, AddressSpace::Uniform, |ty| holds_matrix[ty.index()]);
     rewriter.retype(
         variables,
         Columns {

@@ -13,10 +13,12 @@ pub fn widen(
 ) -> Result<(), PassError> {
     let module = &*rewriter.module;
     let holds_fault = types_holding(module, |inner| is_faulty(module, inner));
-    let variables = variables_in(module, AddressSpace::WorkGroup);
-    let variables = variables
-        .filter(|(_, ty)| holds_fault[ty.index()])
-        .collect();
+    let variables = variables_in(module, AddressSpace::WorkGroup, |ty| {
+        holds_fault[ty.index()]
+    });
+    if variables.is_empty() {
+        return Ok(());
+    }
     let storage = Widened {
         holds_bool: types_holding(module, is_bool),
         ..Default::default()

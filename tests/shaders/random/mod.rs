@@ -50,11 +50,11 @@ fn the_generator_reaches_every_exact_pass() {
 #[test]
 #[ignore = "needs a GPU"]
 fn gpu_results_are_the_same_with_passes_off_and_on() {
-    let mut failures = Vec::new();
+    let (mut failures, indispensable) = (Vec::new(), indispensable_pass());
     for seed in seeds(60) {
         let ((wgsl, input), toggles) = (grammar::generate(seed), toggles(seed));
         let run = |wgsl: &str, toggles: &Toggles| {
-            let toggles = Toggles::only(toggles.enabled().iter().chain(indispensable_pass()));
+            let toggles = Toggles::only(toggles.enabled().iter().chain(indispensable));
             let result = GPU.execute(wgsl, &input, &toggles);
             result.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{wgsl}"))
         };
